@@ -1,0 +1,289 @@
+//! A board under its rules: the one move function that play, verification and analysis share.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{Board, Cell, Finish, Jump, Rules, RulesError, StayReason, Throw};
+
+/// The extra-earning throw of a turn that `triple_penalty` voids.
+const PENALISED_THROW: u8 = 3;
+
+/// A board and rules that fit each other. Clones share everything.
+#[derive(Clone, Debug)]
+pub struct Course(Arc<Layout>);
+
+#[derive(Debug)]
+struct Layout {
+    board: Board,
+    rules: Rules,
+    /// Where a token that takes each of the board's jumps comes to rest.
+    jump_ends: Vec<Cell>,
+    miss: CellSet,
+    again: CellSet,
+    safe: CellSet,
+    playable: OnceLock<Result<(), RulesError>>,
+}
+
+#[derive(Debug)]
+struct CellSet(Vec<Cell>);
+
+impl CellSet {
+    fn new(cells: &[Cell]) -> Self {
+        let mut sorted = cells.to_vec();
+        sorted.sort_unstable();
+        Self(sorted)
+    }
+
+    fn has(&self, cell: Cell) -> bool {
+        self.0.binary_search(&cell).is_ok()
+    }
+}
+
+/// A token before a throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Where it is.
+    pub cell: Cell,
+    /// Where it was when this turn began. Without `triple_penalty`, always `cell`.
+    pub began: Cell,
+    /// Extra throws earned in this turn. Without `triple_penalty`, always 0.
+    pub streak: u8,
+}
+
+impl Standing {
+    /// A token on `cell` at the beginning of its turn.
+    pub fn at(cell: Cell) -> Self {
+        Self { cell, began: cell, streak: 0 }
+    }
+}
+
+/// How a throw carries a token, before any jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Travel {
+    /// It does not move.
+    Stayed(StayReason),
+    /// It walks to this cell.
+    Walked(Cell),
+    /// It walks to the last cell and back to this one.
+    Bounced(Cell),
+    /// The throw is void, and it goes back to where the turn began.
+    Returned,
+}
+
+impl Travel {
+    /// The cell it lands on, if it does land.
+    pub fn landing(self) -> Option<Cell> {
+        match self {
+            Self::Walked(cell) | Self::Bounced(cell) => Some(cell),
+            Self::Stayed(_) | Self::Returned => None,
+        }
+    }
+}
+
+/// What follows a throw for its thrower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Then {
+    /// The turn passes.
+    Pass,
+    /// They throw again.
+    Again,
+    /// The turn passes, and they miss their next.
+    Miss,
+    /// They have reached the last cell.
+    Finish,
+}
+
+/// What one throw does to one token, rivals aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Advance {
+    /// How it travelled.
+    pub travel: Travel,
+    /// How it stands before its next throw.
+    pub after: Standing,
+    /// What follows.
+    pub then: Then,
+}
+
+impl Course {
+    /// Checks the rules against the board. A course may still be unfit for a game; see
+    /// [`Course::check_playable`].
+    pub fn new(board: Board, rules: Rules) -> Result<Self, RulesError> {
+        rules.check(&board)?;
+        let (miss, again) = (CellSet::new(&rules.miss_cells), CellSet::new(&rules.again_cells));
+        if let Some(&cell) = miss.0.iter().find(|&&cell| again.has(cell)) {
+            return Err(RulesError::MissAndAgain(cell));
+        }
+        Ok(Self(Arc::new(Layout {
+            jump_ends: jump_ends(&board, &rules)?,
+            miss,
+            again,
+            safe: CellSet::new(&rules.safe_cells),
+            playable: OnceLock::new(),
+            board,
+            rules,
+        })))
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.0.board
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    /// Every throw that can fall, with its probability.
+    pub fn throws(&self) -> Vec<(Throw, f64)> {
+        Throw::distribution(self.rules())
+    }
+
+    /// The move function: what `throw` does to a token.
+    ///
+    /// ```
+    /// use ladders_protocol::{Board, Course, Rules, Standing, Throw};
+    ///
+    /// let course = Course::new(Board::classic(), Rules::default())?;
+    /// let advance = course.advance(Standing::at(10), Throw::of(&[6], course.rules()));
+    /// assert_eq!((advance.travel.landing(), advance.after.cell), (Some(16), 6));
+    /// # Ok::<(), ladders_protocol::RulesError>(())
+    /// ```
+    pub fn advance(&self, standing: Standing, throw: Throw) -> Advance {
+        self.advance_with(standing, throw, |rest| rest)
+    }
+
+    /// As [`Course::advance`], with `redirect` applied between the jumps and the special cells.
+    pub(crate) fn advance_with(
+        &self,
+        standing: Standing,
+        throw: Throw,
+        redirect: impl FnOnce(Cell) -> Cell,
+    ) -> Advance {
+        let travel = self.travel(standing.cell, throw);
+        let landed = travel.landing().map(|cell| redirect(self.rest_after_landing(cell)));
+        let cell = landed.unwrap_or(standing.cell);
+        let landed_in = |set: &CellSet| landed.is_some() && set.has(cell);
+        let then = if cell == self.board().cells() {
+            Then::Finish
+        } else if landed_in(&self.0.miss) {
+            Then::Miss
+        } else if throw.again || landed_in(&self.0.again) {
+            Then::Again
+        } else {
+            Then::Pass
+        };
+        if then != Then::Again || !self.rules().triple_penalty {
+            return Advance { travel, after: Standing::at(cell), then };
+        }
+        match standing.streak.saturating_add(1) {
+            PENALISED_THROW.. => {
+                Advance { travel: Travel::Returned, after: Standing::at(standing.began), then: Then::Pass }
+            }
+            streak => Advance { travel, after: Standing { cell, began: standing.began, streak }, then },
+        }
+    }
+
+    fn travel(&self, from: Cell, throw: Throw) -> Travel {
+        let last = self.board().cells();
+        let target = from.saturating_add(throw.sum);
+        if from == self.rules().start && !throw.enters {
+            Travel::Stayed(StayReason::NotEntered)
+        } else if throw.sum == 0 {
+            Travel::Stayed(StayReason::Zero)
+        } else if target <= last {
+            Travel::Walked(target)
+        } else {
+            match self.rules().finish {
+                Finish::Exact => Travel::Stayed(StayReason::Overshoot),
+                Finish::Bounce => Travel::Bounced((2 * last).saturating_sub(target).max(1)),
+                Finish::Reach => Travel::Walked(last),
+            }
+        }
+    }
+
+    /// Where a token that lands on `cell` comes to rest.
+    pub fn rest_after_landing(&self, cell: Cell) -> Cell {
+        self.board().jump_index(cell).map_or(cell, |index| self.0.jump_ends[index])
+    }
+
+    /// The jumps that a token takes after landing on `cell`, in order and as the rules bend them.
+    pub fn jumps_after_landing(&self, cell: Cell) -> impl Iterator<Item = Jump> + '_ {
+        let take = |cell| self.board().jump_from(cell).map(|jump| hop(jump, self.rules()));
+        std::iter::successors(take(cell), move |&(jump, goes_on)| goes_on.then(|| take(jump.to))?)
+            .map(|(jump, _)| jump)
+    }
+
+    /// Whether landing on `cell` sends the rivals there back to the start.
+    pub fn bumps_on(&self, cell: Cell) -> bool {
+        let rules = self.rules();
+        rules.bump && cell != rules.start && cell != self.board().cells() && !self.0.safe.has(cell)
+    }
+
+    /// Checks that a game can be played: the start is on no jump, and the last cell is within reach.
+    /// The search runs once for a course and its clones.
+    pub fn check_playable(&self) -> Result<(), RulesError> {
+        let check = || {
+            let start = self.rules().start;
+            if self.board().jumps().iter().any(|jump| jump.from == start || jump.to == start) {
+                return Err(RulesError::StartOnJump(start));
+            }
+            let (furthest, last) = (self.furthest_cell(), self.board().cells());
+            if furthest == last { Ok(()) } else { Err(RulesError::Unfinishable { last, furthest }) }
+        };
+        self.0.playable.get_or_init(check).clone()
+    }
+
+    /// A penalty only leads back to a cell already seen, so the search can ignore `began`.
+    fn furthest_cell(&self) -> Cell {
+        let throws = self.throws();
+        let last = self.board().cells();
+        let mut furthest = self.rules().start;
+        let mut seen = vec![[false; PENALISED_THROW as usize]; last as usize + 1];
+        let mut pending = vec![Standing::at(furthest)];
+        while let Some(standing) = pending.pop().filter(|_| furthest < last) {
+            for &(throw, _) in &throws {
+                let after = self.advance(standing, throw).after;
+                if !std::mem::replace(&mut seen[after.cell as usize][after.streak as usize], true) {
+                    furthest = furthest.max(after.cell);
+                    pending.push(after);
+                }
+            }
+        }
+        furthest
+    }
+}
+
+/// A jump as the rules bend it, and whether another may follow it.
+fn hop(jump: Jump, rules: &Rules) -> (Jump, bool) {
+    if rules.snakes_to_one && jump.is_snake() { (Jump { to: 1, ..jump }, false) } else { (jump, rules.chain) }
+}
+
+fn jump_ends(board: &Board, rules: &Rules) -> Result<Vec<Cell>, RulesError> {
+    let jumps = board.jumps();
+    let mut ends = vec![None; jumps.len()];
+    let mut visited = vec![false; jumps.len()];
+    for first in 0..jumps.len() {
+        let mut trail = Vec::new();
+        let mut index = first;
+        let end = loop {
+            if let Some(end) = ends[index] {
+                break end;
+            }
+            if std::mem::replace(&mut visited[index], true) {
+                return Err(RulesError::JumpCycle(jumps[index].from));
+            }
+            trail.push(index);
+            let (jump, goes_on) = hop(jumps[index], rules);
+            match board.jump_index(jump.to).filter(|_| goes_on) {
+                Some(next) => index = next,
+                None => break jump.to,
+            }
+        };
+        trail.into_iter().for_each(|index| ends[index] = Some(end));
+    }
+    Ok(ends.into_iter().flatten().collect())
+}

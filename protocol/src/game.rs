@@ -1,0 +1,232 @@
+//! A game: tokens taking turns over a course.
+
+use crate::position::Token;
+use crate::{
+    Advance, Cell, Course, Dice, Ending, Move, Position, Resignation, RulesError, Seat, Standing, Step, Then,
+    Throw, Travel,
+};
+
+type Effect = Box<dyn FnMut(Seat, Cell) -> Option<Cell> + Send + Sync>;
+type Observer = Box<dyn FnMut(&Move) + Send + Sync>;
+
+/// A playable game.
+///
+/// ```
+/// use ladders_protocol::{Board, Course, Ending, Game, Rules, Secret, SeededDice};
+///
+/// let course = Course::new(Board::classic(), Rules::default())?;
+/// let mut game = Game::new(course, 2, 0, SeededDice::new(Secret::from([7; 32])))?;
+/// while game.throw().is_some() {}
+/// assert_eq!(game.position().ending(), Some(Ending::Won));
+/// # Ok::<(), ladders_protocol::RulesError>(())
+/// ```
+pub struct Game {
+    course: Course,
+    position: Position,
+    dice: Box<dyn Dice>,
+    effects: Vec<Effect>,
+    observers: Vec<Observer>,
+}
+
+impl Game {
+    /// The most players in one game.
+    pub const MAX_PLAYERS: usize = 32;
+
+    /// Starts a game in which seat `first` throws first.
+    pub fn new(
+        course: Course,
+        players: usize,
+        first: Seat,
+        dice: impl Dice + 'static,
+    ) -> Result<Self, RulesError> {
+        if !(2..=Self::MAX_PLAYERS).contains(&players) {
+            return Err(RulesError::Players(players));
+        }
+        if first >= players {
+            return Err(RulesError::First(first));
+        }
+        course.check_playable()?;
+        let start = course.rules().start;
+        let position = Position {
+            tokens: vec![Token { cell: start, playing: true, misses_turn: false }; players],
+            turn: 1,
+            seat: first,
+            standing: Standing::at(start),
+            ranking: Vec::new(),
+            resignations: Vec::new(),
+            ending: None,
+        };
+        Ok(Self::resume(course, position, dice))
+    }
+
+    /// Plays on with other dice from a `position` that a game on this `course` reached.
+    pub fn resume(course: Course, position: Position, dice: impl Dice + 'static) -> Self {
+        Self { course, position, dice: Box::new(dice), effects: Vec::new(), observers: Vec::new() }
+    }
+
+    /// Adds a landing effect. It is called with the seat and the cell after any jumps, and may name
+    /// another cell for the token; special cells and bumping then apply there.
+    ///
+    /// ```
+    /// use ladders_protocol::{Board, Course, Game, Rules, ScriptedDice};
+    ///
+    /// let course = Course::new(Board::classic(), Rules::default())?;
+    /// let mut game = Game::new(course, 2, 0, ScriptedDice::new([5]))?
+    ///     .with_effect(|_seat, cell| (cell == 5).then_some(50));
+    /// assert_eq!(game.throw().map(|played| played.to), Some(50));
+    /// # Ok::<(), ladders_protocol::RulesError>(())
+    /// ```
+    #[must_use]
+    pub fn with_effect(
+        mut self,
+        effect: impl FnMut(Seat, Cell) -> Option<Cell> + Send + Sync + 'static,
+    ) -> Self {
+        self.effects.push(Box::new(effect));
+        self
+    }
+
+    /// Adds an observer, which sees every move.
+    ///
+    /// ```
+    /// use ladders_protocol::{Board, Course, Game, Rules, ScriptedDice};
+    ///
+    /// let (sender, seen) = std::sync::mpsc::sync_channel(8);
+    /// let course = Course::new(Board::classic(), Rules::default())?;
+    /// let mut game = Game::new(course, 2, 0, ScriptedDice::new([1, 2]))?
+    ///     .with_observer(move |played| sender.send(played.to).unwrap());
+    /// game.throw();
+    /// game.throw();
+    /// assert_eq!(seen.try_iter().collect::<Vec<_>>(), [38, 2]);
+    /// # Ok::<(), ladders_protocol::RulesError>(())
+    /// ```
+    #[must_use]
+    pub fn with_observer(mut self, observer: impl FnMut(&Move) + Send + Sync + 'static) -> Self {
+        self.observers.push(Box::new(observer));
+        self
+    }
+
+    /// The board and the rules.
+    pub fn course(&self) -> &Course {
+        &self.course
+    }
+
+    /// Where the game stands.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Throws for whoever is next. `None` once the game is over.
+    pub fn throw(&mut self) -> Option<Move> {
+        let seat = self.position.thrower()?;
+        let (turn, from) = (self.position.turn, self.position.standing.cell);
+        let dice = self.dice.throw(seat, &self.course.rules().dice);
+        let mut steps = Vec::new();
+        let advance = self.move_token(Throw::of(&dice, self.course.rules()), &mut steps);
+        if advance.travel.landing().is_some() {
+            self.bump_rivals(advance.after.cell, &mut steps);
+        }
+        self.close_throw(advance, &mut steps);
+        let played = Move { turn, seat, dice, from, to: advance.after.cell, steps };
+        self.observers.iter_mut().for_each(|observer| observer(&played));
+        Some(played)
+    }
+
+    fn move_token(&mut self, throw: Throw, steps: &mut Vec<Step>) -> Advance {
+        let Position { seat, standing, .. } = self.position;
+        let (from, last) = (standing.cell, self.course.board().cells());
+        let mut sent = Vec::new();
+        let advance = self.course.advance_with(standing, throw, |rest| {
+            self.effects.iter_mut().fold(rest, |from, effect| {
+                let Some(to) = effect(seat, from).map(|to| to.min(last)) else { return from };
+                sent.push(Step::Sent { from, to });
+                to
+            })
+        });
+        match advance.travel {
+            Travel::Stayed(reason) => steps.push(Step::Stayed { reason }),
+            Travel::Returned => steps.push(Step::Returned { from, to: advance.after.cell }),
+            Travel::Walked(to) => steps.push(Step::Walked { from, to }),
+            Travel::Bounced(to) => {
+                steps.extend([Step::Walked { from, to: last }, Step::Bounced { from: last, to }]);
+            }
+        }
+        if let Some(landing) = advance.travel.landing() {
+            steps.extend(self.course.jumps_after_landing(landing).map(|jump| {
+                let (from, to) = (jump.from, jump.to);
+                if jump.is_snake() { Step::Slid { from, to } } else { Step::Climbed { from, to } }
+            }));
+            steps.append(&mut sent);
+        }
+        self.position.tokens[seat].cell = advance.after.cell;
+        advance
+    }
+
+    fn bump_rivals(&mut self, cell: Cell, steps: &mut Vec<Step>) {
+        if !self.course.bumps_on(cell) {
+            return;
+        }
+        let start = self.course.rules().start;
+        for (seat, token) in self.position.tokens.iter_mut().enumerate() {
+            if seat != self.position.seat && token.playing && token.cell == cell {
+                token.cell = start;
+                steps.push(Step::Bumped { seat, from: cell, to: start });
+            }
+        }
+    }
+
+    fn close_throw(&mut self, advance: Advance, steps: &mut Vec<Step>) {
+        let (position, rules) = (&mut self.position, self.course.rules());
+        let seat = position.seat;
+        match advance.then {
+            Then::Pass => {}
+            Then::Again => steps.push(Step::Again),
+            Then::Miss => {
+                position.tokens[seat].misses_turn = true;
+                steps.push(Step::MustMiss);
+            }
+            Then::Finish => {
+                position.tokens[seat].playing = false;
+                position.ranking.push(seat);
+                steps.push(Step::Finished { place: position.ranking.len() });
+            }
+        }
+        position.standing = advance.after;
+        if position.ranking.len() >= rules.places.unwrap_or(1) as usize || position.still_playing() < 2 {
+            position.ending = Some(Ending::Won);
+        } else if position.turn >= rules.throw_cap(self.course.board(), position.players()) {
+            position.ending = Some(Ending::Capped);
+        } else if advance.then != Then::Again {
+            position.pass_turn(|seat| steps.push(Step::Missed { seat }));
+        }
+        position.turn += 1;
+    }
+
+    /// Takes `seat` out of the game. False, and no change, unless it is playing and the game goes on.
+    #[must_use]
+    pub fn resign(&mut self, seat: Seat) -> bool {
+        let position = &mut self.position;
+        if position.ending.is_some() || !position.is_playing(seat) {
+            return false;
+        }
+        position.tokens[seat].playing = false;
+        position.resignations.push(Resignation { before_turn: position.turn, seat });
+        if position.still_playing() < 2 {
+            position.ending = Some(Ending::Resigned);
+        } else if position.seat == seat {
+            position.pass_turn(|_| {});
+        }
+        true
+    }
+
+    /// Ends the game where it stands, unless it is over.
+    pub fn abandon(&mut self) {
+        self.position.ending.get_or_insert(Ending::Abandoned);
+    }
+}
+
+impl std::fmt::Debug for Game {
+    /// Leaves out the dice, which may hold a live key.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").field("position", &self.position).finish_non_exhaustive()
+    }
+}

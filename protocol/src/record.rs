@@ -1,0 +1,186 @@
+//! The signed record of a finished game.
+
+use ed25519_dalek::Signer as _;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Digest, Ending, Game, Move, Position, PublicKey, Resignation, SealedHeader, Seat, Secret};
+
+/// A finished game. Read one with [`verify`](crate::verify), which checks it.
+// Fields stand in sorted order, here and in `RecordedMove` and `Resignation`, so that plain
+// serialisation is already the RFC 8785 form.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Record {
+    /// How the game ended.
+    pub ending: Ending,
+    /// The header, as it was sealed.
+    pub header: SealedHeader,
+    /// Every throw.
+    pub moves: Vec<RecordedMove>,
+    /// The signer; the same as in the header.
+    pub public_key: PublicKey,
+    /// The seats that finished, winner first.
+    pub ranking: Vec<Seat>,
+    /// Who resigned, in order.
+    pub resignations: Vec<Resignation>,
+    /// The players' secrets, by seat.
+    pub secrets: Vec<Option<Secret>>,
+    /// The server's seed.
+    pub seed: Secret,
+    /// Ed25519, as 128 hex digits.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(!skip_serializing_if))]
+    pub signature: String,
+}
+
+/// A move as a record keeps it; the steps follow from the rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct RecordedMove {
+    /// The face of each die.
+    pub dice: Vec<u32>,
+    /// Where the token was.
+    pub from: Cell,
+    /// Who threw.
+    pub seat: Seat,
+    /// Where the token came to rest.
+    pub to: Cell,
+    /// The throw's number, from 1.
+    pub turn: u32,
+}
+
+impl From<Move> for RecordedMove {
+    fn from(Move { dice, from, seat, to, turn, .. }: Move) -> Self {
+        Self { dice, from, seat, to, turn }
+    }
+}
+
+/// The key that a server signs its records with.
+#[derive(Clone)]
+pub struct SigningKey(ed25519_dalek::SigningKey);
+
+impl SigningKey {
+    /// The Ed25519 key with this private half.
+    pub fn new(secret: &Secret) -> Self {
+        Self(ed25519_dalek::SigningKey::from_bytes(secret.expose()))
+    }
+
+    /// The half that goes into headers.
+    pub fn public_key(&self) -> PublicKey {
+        self.0.verifying_key().to_bytes().into()
+    }
+
+    /// The signature, as hex, of a record that has none, given in RFC 8785 form.
+    pub fn sign_record(&self, canonical: &[u8]) -> String {
+        hex::encode(self.0.sign(&signed_message(canonical)).to_bytes())
+    }
+}
+
+impl std::fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("SigningKey").field(&self.public_key()).finish()
+    }
+}
+
+pub(crate) fn signed_message(canonical: &[u8]) -> Vec<u8> {
+    [b"ladders/v1/record".as_slice(), Digest::of(&[canonical]).as_bytes()].concat()
+}
+
+impl Record {
+    /// Writes the record of the game that reached `end`, by playing it again from its seed. `None`
+    /// if that does not lead to `end`: games with other dice or effects make no record.
+    pub fn sign(
+        header: SealedHeader,
+        seed: Secret,
+        secrets: Vec<Option<Secret>>,
+        end: &Position,
+        key: &SigningKey,
+    ) -> Option<Self> {
+        let game = header.deal(&seed, &secrets).ok()?;
+        let mut replay = Replay::new(game, end.resignations(), end.turn() - 1);
+        let moves = replay.by_ref().filter_map(Happening::into_move).map(RecordedMove::from).collect();
+        replay.game.abandon();
+        if replay.game.position() != end {
+            return None;
+        }
+        let mut record = Self {
+            ending: end.ending()?,
+            public_key: header.public_key,
+            header,
+            moves,
+            ranking: end.ranking().to_vec(),
+            resignations: end.resignations().to_vec(),
+            secrets,
+            seed,
+            signature: String::new(),
+        };
+        record.signature = key.sign_record(record.to_json().as_bytes());
+        Some(record)
+    }
+
+    /// The record in RFC 8785 form.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain JSON")
+    }
+}
+
+/// One thing that happened in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Happening {
+    /// Someone threw.
+    Moved(Move),
+    /// Someone resigned.
+    Resigned(Resignation),
+}
+
+impl Happening {
+    /// The move, if this is one.
+    pub fn into_move(self) -> Option<Move> {
+        match self {
+            Self::Moved(played) => Some(played),
+            Self::Resigned(_) => None,
+        }
+    }
+}
+
+/// A recorded game being played again from its seed.
+#[derive(Debug)]
+pub struct Replay<'a> {
+    pub(crate) game: Game,
+    /// Those still to come. One that cannot happen stays here.
+    pub(crate) resignations: &'a [Resignation],
+    throws: u32,
+}
+
+impl<'a> Replay<'a> {
+    pub(crate) fn new(game: Game, resignations: &'a [Resignation], throws: u32) -> Self {
+        Self { game, resignations, throws }
+    }
+
+    /// The game as far as it has been replayed.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl Iterator for Replay<'_> {
+    type Item = Happening;
+
+    fn next(&mut self) -> Option<Happening> {
+        let turn = self.game.position().turn();
+        match self.resignations {
+            [due, later @ ..] if due.before_turn <= turn => {
+                let happens = due.before_turn == turn && self.game.resign(due.seat);
+                happens.then(|| {
+                    self.resignations = later;
+                    Happening::Resigned(*due)
+                })
+            }
+            _ if turn <= self.throws => self.game.throw().map(Happening::Moved),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A move, told step by step so that a client can animate it without knowing the rules.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Seat};
+
+/// One throw and all that it did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Move {
+    /// The throw's number in its game, from 1.
+    pub turn: u32,
+    /// Who threw.
+    pub seat: Seat,
+    /// The face of each die.
+    pub dice: Vec<u32>,
+    /// Where the token was.
+    pub from: Cell,
+    /// Where it came to rest.
+    pub to: Cell,
+    /// What happened, in order.
+    #[serde(default)]
+    pub steps: Vec<Step>,
+}
+
+/// One part of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "`from`, `to` and `seat` mean the same in every step")]
+pub enum Step {
+    /// Forwards, cell by cell.
+    Walked { from: Cell, to: Cell },
+    /// Backwards from the last cell, cell by cell.
+    Bounced { from: Cell, to: Cell },
+    /// Up a ladder.
+    Climbed { from: Cell, to: Cell },
+    /// Down a snake.
+    Slid { from: Cell, to: Cell },
+    /// Moved by a library user's own effect; never on the wire.
+    #[cfg_attr(feature = "schemars", schemars(skip))]
+    Sent { from: Cell, to: Cell },
+    /// A rival's token goes back to the start.
+    Bumped { seat: Seat, from: Cell, to: Cell },
+    /// The token does not move.
+    Stayed { reason: StayReason },
+    /// A third extra-earning throw: back to where the turn began.
+    Returned { from: Cell, to: Cell },
+    /// The thrower has earned another throw.
+    Again,
+    /// The thrower will miss their next turn.
+    MustMiss,
+    /// This seat's turn comes now, and is missed.
+    Missed { seat: Seat },
+    /// The thrower has finished; `place` counts from 1.
+    Finished { place: usize },
+    /// A step from a later version.
+    #[serde(other)]
+    #[cfg_attr(feature = "schemars", schemars(skip))]
+    Unknown,
+}
+
+/// Why a throw did not move the token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum StayReason {
+    /// It is on the start, and this was not the throw it needs.
+    NotEntered,
+    /// The dice sum to 0.
+    Zero,
+    /// It would pass the last cell.
+    Overshoot,
+    /// A reason from a later version.
+    #[serde(other)]
+    #[cfg_attr(feature = "schemars", schemars(skip))]
+    Unknown,
+}

@@ -1,0 +1,79 @@
+//! What the rules see in a handful of dice.
+
+use std::collections::BTreeMap;
+
+use crate::{Enter, Rules};
+
+/// A throw, reduced to what can change a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Throw {
+    /// The sum of the dice.
+    pub sum: u32,
+    /// It lets a token leave the start.
+    pub enters: bool,
+    /// The dice earn another throw.
+    pub again: bool,
+}
+
+/// The dice seen so far in one throw.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Hand {
+    sum: u32,
+    six: bool,
+    one: bool,
+    /// The face that every die shows, while they agree.
+    alike: Option<u32>,
+    dice: u32,
+}
+
+impl Hand {
+    fn with(self, face: u32) -> Self {
+        Self {
+            sum: self.sum.saturating_add(face),
+            six: self.six || face == 6,
+            one: self.one || face == 1,
+            alike: (self.dice == 0 || self.alike == Some(face)).then_some(face),
+            dice: self.dice + 1,
+        }
+    }
+
+    fn under(self, rules: &Rules) -> Throw {
+        let doubles = self.dice > 1 && self.alike.is_some();
+        Throw {
+            sum: self.sum,
+            enters: match rules.enter {
+                Enter::Any => true,
+                Enter::Six => self.six,
+                Enter::OneOrSix => self.six || self.one,
+            },
+            again: (rules.again_on_six && self.six) || (rules.again_on_doubles && doubles),
+        }
+    }
+}
+
+impl Throw {
+    /// How `rules` read these dice.
+    pub fn of(dice: &[u32], rules: &Rules) -> Self {
+        dice.iter().fold(Hand::default(), |hand, &face| hand.with(face)).under(rules)
+    }
+
+    pub(crate) fn distribution(rules: &Rules) -> Vec<(Self, f64)> {
+        let total = rules.dice.total_weight() as f64;
+        let mut hands = BTreeMap::from([(Hand::default(), 1.0)]);
+        for _ in 0..rules.dice.count() {
+            let mut longer = BTreeMap::new();
+            for (hand, chance) in hands {
+                for (face, weight) in rules.dice.faces() {
+                    *longer.entry(hand.with(face)).or_insert(0.0) += chance * f64::from(weight) / total;
+                }
+            }
+            hands = longer;
+        }
+        let mut throws = BTreeMap::new();
+        for (hand, chance) in hands {
+            *throws.entry(hand.under(rules)).or_insert(0.0) += chance;
+        }
+        throws.into_iter().collect()
+    }
+}

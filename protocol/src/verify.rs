@@ -1,0 +1,214 @@
+//! Checking a record against its seed.
+
+use ed25519_dalek::{Signature, VerifyingKey};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::record::signed_message;
+use crate::{
+    BoardBuilder, Digest, Ending, Game, Happening, Header, Move, Position, PublicKey, Record, RecordedMove,
+    Replay, Rules, Seat, Secret, strict_json,
+};
+
+/// Why a record was not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum VerifyError {
+    /// It is not a record.
+    #[error("this is not a readable record: {0}")]
+    Unreadable(String),
+    /// It may be right, but uses something that this version does not know.
+    #[error("cannot check with this version: {0}")]
+    Unsupported(String),
+    /// It is wrong, and this is the first thing that is.
+    #[error("the record is wrong: {0}")]
+    Wrong(String),
+}
+
+macro_rules! require {
+    ($holds:expr, $($why:tt)*) => {
+        if !$holds {
+            return Err(VerifyError::Wrong(format!($($why)*)));
+        }
+    };
+}
+
+/// What a player keeps from a shuffle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Receipt {
+    /// `H`, the hash of the sealed header.
+    pub receipt: Digest,
+    /// The game that the header named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<String>,
+    /// The player's own commitment, if they took part in the shuffle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commitment: Option<Digest>,
+}
+
+impl From<Digest> for Receipt {
+    fn from(receipt: Digest) -> Self {
+        Self { receipt, game: None, commitment: None }
+    }
+}
+
+/// A record whose moves follow from its seed, signed by the key that it names. Anyone can
+/// fabricate one: only [`Verified::check_receipt`] shows that nobody chose the dice.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    record: Record,
+    end: Position,
+}
+
+/// Recomputes every throw and move of the record in `json`, and checks its signature.
+pub fn verify(json: &str) -> Result<Verified, VerifyError> {
+    let mut received = strict_json::parse(json).map_err(unreadable)?;
+    check_understood(&received)?;
+    let record = Record::deserialize(&received).map_err(unreadable)?;
+    check_commitments(&record)?;
+    let end = check_play(&record)?;
+    if let Some(fields) = received.as_object_mut() {
+        fields.remove("signature");
+    }
+    check_signature(&record, &serde_json_canonicalizer::to_vec(&received).map_err(unreadable)?)?;
+    Ok(Verified { record, end })
+}
+
+fn unreadable(error: serde_json::Error) -> VerifyError {
+    VerifyError::Unreadable(error.to_string())
+}
+
+fn check_understood(received: &Value) -> Result<(), VerifyError> {
+    let field = |name: &str| {
+        let value = received.get("header").and_then(|header| header.get(name));
+        value.ok_or_else(|| VerifyError::Unreadable(format!("it has no `header.{name}`")))
+    };
+    let version = field("version")?;
+    if *version != Header::VERSION {
+        return Err(VerifyError::Unsupported(format!("the header has version {version}")));
+    }
+    let unsupported = |part, error| VerifyError::Unsupported(format!("in its {part}, {error}"));
+    Rules::deserialize(field("rules")?).map_err(|error| unsupported("rules", error))?;
+    let board = BoardBuilder::deserialize(field("board")?).map_err(|error| unsupported("board", error))?;
+    board.build().map(drop).map_err(|error| VerifyError::Wrong(error.to_string()))
+}
+
+fn check_commitments(Record { header, seed, secrets, public_key, .. }: &Record) -> Result<(), VerifyError> {
+    require!(*public_key == header.public_key, "`public_key` is not the one in the header");
+    require!(
+        seed.commitment() == header.server_commitment,
+        "the seed is not the one the server committed to"
+    );
+    let seats = header.players.len();
+    require!(header.commitments.len() == seats, "the header does not have one commitment a seat");
+    require!(secrets.len() == seats, "there is not one secret a seat");
+    for (seat, (secret, commitment)) in secrets.iter().zip(&header.commitments).enumerate() {
+        let revealed = secret.as_ref().map(Secret::commitment);
+        require!(revealed == *commitment, "the secret of seat {seat} does not match its commitment");
+    }
+    Ok(())
+}
+
+fn replay(record: &Record) -> Result<Replay<'_>, VerifyError> {
+    let game = record.header.deal(&record.seed, &record.secrets);
+    let game = game.map_err(|error| VerifyError::Wrong(error.to_string()))?;
+    Ok(Replay::new(game, &record.resignations, record.moves.len().try_into().unwrap_or(u32::MAX)))
+}
+
+fn check_play(record: &Record) -> Result<Position, VerifyError> {
+    let mut replay = replay(record)?;
+    for (played, recorded) in replay.by_ref().filter_map(Happening::into_move).zip(&record.moves) {
+        check_move(&played, recorded)?;
+    }
+    if let Some(stuck) = replay.resignations.first() {
+        let (seat, turn) = (stuck.seat, stuck.before_turn);
+        return Err(VerifyError::Wrong(format!("seat {seat} cannot have resigned before turn {turn}")));
+    }
+    replay.game.abandon();
+    let end = replay.game.position();
+    let throws = end.turn() as usize - 1;
+    require!(throws == record.moves.len(), "the game ended with turn {throws}, but more moves follow");
+    let (claimed, ending) = (record.ending, end.ending().unwrap_or(Ending::Abandoned));
+    require!(
+        claimed == ending || ending != Ending::Abandoned,
+        "the ending is `{claimed}`, but the game is not over after its {throws} moves"
+    );
+    require!(claimed == ending, "the ending is `{claimed}`, but the moves give `{ending}`");
+    let (claimed, ranking) = (&record.ranking, end.ranking());
+    require!(claimed == ranking, "the ranking is {claimed:?}, but the moves give {ranking:?}");
+    Ok(end.clone())
+}
+
+fn check_move(played: &Move, recorded: &RecordedMove) -> Result<(), VerifyError> {
+    let Move { turn, seat, dice, from, to, .. } = played;
+    require!(recorded.turn == *turn, "move {turn} is numbered {}", recorded.turn);
+    require!(recorded.seat == *seat, "turn {turn} belongs to seat {seat}, not seat {}", recorded.seat);
+    require!(recorded.dice == *dice, "turn {turn} shows {:?}, but the seed gives {dice:?}", recorded.dice);
+    require!(recorded.from == *from, "turn {turn} starts on {}, but the token was on {from}", recorded.from);
+    require!(recorded.to == *to, "turn {turn} ends on {}, but the rules give {to}", recorded.to);
+    Ok(())
+}
+
+fn check_signature(record: &Record, canonical: &[u8]) -> Result<(), VerifyError> {
+    let mut bytes = [0; Signature::BYTE_SIZE];
+    let valid = hex::decode_to_slice(&record.signature, &mut bytes).is_ok()
+        && hex::encode(bytes) == record.signature
+        && VerifyingKey::from_bytes(record.public_key.as_bytes())
+            .and_then(|key| key.verify_strict(&signed_message(canonical), &Signature::from_bytes(&bytes)))
+            .is_ok();
+    require!(valid, "the signature does not match its contents and its key");
+    Ok(())
+}
+
+impl Verified {
+    /// The record.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Where the game ended.
+    pub fn end(&self) -> &Position {
+        &self.end
+    }
+
+    /// The key that every throw followed from.
+    pub fn dice_key(&self) -> Secret {
+        self.record.header.dice_key(&self.record.seed, &self.record.secrets)
+    }
+
+    /// The game again from its seed, with every step.
+    pub fn replay(&self) -> Replay<'_> {
+        replay(&self.record).expect("a verified record deals a game")
+    }
+
+    /// Checks that the record was signed by `expected`.
+    pub fn check_key(&self, expected: &PublicKey) -> Result<(), VerifyError> {
+        let signer = self.record.public_key;
+        require!(signer == *expected, "it is signed by {signer}, not by the expected key");
+        Ok(())
+    }
+
+    /// Checks that this is the game that `receipt` was kept for. Gives the seat of the holder's own
+    /// commitment, if the receipt names one: only then is it proved that nobody chose the dice.
+    pub fn check_receipt(&self, receipt: &Receipt) -> Result<Option<Seat>, VerifyError> {
+        let header = &self.record.header;
+        require!(header.receipt() == receipt.receipt, "its header is not the one this receipt was kept for");
+        let Some(own) = receipt.commitment else { return Ok(None) };
+        let seat = header.commitments.iter().position(|commitment| *commitment == Some(own));
+        require!(seat.is_some(), "the receipt's own commitment is not in the header");
+        Ok(seat)
+    }
+
+    /// If a resignation or an early ending rests on the server's word: how the same dice would have
+    /// ended with everyone playing on.
+    pub fn had_play_gone_on(&self) -> Option<Position> {
+        if self.record.resignations.is_empty() && self.record.ending != Ending::Abandoned {
+            return None;
+        }
+        let mut game: Game = self.replay().game;
+        while game.throw().is_some() {}
+        Some(game.position().clone())
+    }
+}

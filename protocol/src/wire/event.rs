@@ -1,0 +1,163 @@
+//! Events: the numbered, stored history of a room.
+
+use super::{MemberId, Next, Outcome, Player, Settings};
+use crate::rules::is_default;
+use crate::{Digest, Move, SealedHeader, Seat, Secret};
+
+message! {
+    /// An event with its place in the room's history.
+    pub struct Numbered {
+        /// The event.
+        #[serde(flatten)]
+        pub event: Event,
+        /// One more than the event before.
+        pub seq: u64,
+    }
+
+    /// Something that happened in a room. Everyone in it sees the same events in the same order.
+    #[serde(tag = "type", rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum Event {
+        /// A seat was added at the end of the table, or a host who does not play made the room.
+        Joined {
+            /// Whose it is.
+            member: MemberId,
+            /// The seat; `null` for a host who does not play.
+            seat: Option<Seat>,
+            /// The name to show.
+            name: String,
+            /// The server plays this seat.
+            #[serde(default, skip_serializing_if = "is_default")]
+            bot: bool,
+        },
+        /// A member left or was removed.
+        Left {
+            /// Who.
+            member: MemberId,
+            /// The table now.
+            players: Vec<Player>,
+        },
+        /// Seats were reordered, freed, renamed, or set to throw automatically.
+        Seats {
+            /// The table now.
+            players: Vec<Player>,
+        },
+        /// The host changed the settings; here are all of them.
+        Settings(Box<Settings>),
+        /// The role of host has passed.
+        Host {
+            /// The new host; `null` while no member is left.
+            member: Option<MemberId>,
+        },
+        /// Someone was muted, or is no longer.
+        Muted {
+            /// Their id.
+            who: MemberId,
+            /// Whether they are muted.
+            muted: bool,
+        },
+        /// A shuffle has begun: commit now.
+        Shuffling {
+            /// The id of the game to come.
+            game: String,
+            /// Counts from 1 until a game has started.
+            attempt: u32,
+            /// SHA-256 of the server's seed.
+            server_commitment: Digest,
+            /// The seat that will throw first.
+            first: Seat,
+        },
+        /// The commitments are in: check the header, keep its hash, then reveal.
+        Sealed {
+            /// As in `shuffling`.
+            attempt: u32,
+            /// The header.
+            header: SealedHeader,
+        },
+        /// The attempt failed. Another follows, unless `lobby` is true.
+        Voided {
+            /// As in `shuffling`.
+            attempt: u32,
+            /// The server's seed for that attempt.
+            seed: Secret,
+            /// Why.
+            reason: VoidReason,
+            /// The seats whose secret was wrong or late.
+            missing: Vec<Seat>,
+            /// The room goes back to the lobby.
+            lobby: bool,
+        },
+        /// The game is on.
+        Started {
+            /// Its id.
+            game: String,
+            /// The header, as sealed.
+            header: SealedHeader,
+            /// The players' secrets, by seat.
+            secrets: Vec<Option<Secret>>,
+            /// Who plays each seat.
+            members: Vec<MemberId>,
+            /// The first throw.
+            next: Next,
+        },
+        /// Someone threw.
+        Moved {
+            /// The move.
+            #[serde(flatten)]
+            played: Move,
+            /// The server threw for the seat.
+            #[serde(default, skip_serializing_if = "is_default")]
+            auto: bool,
+            /// The next throw; `null` on the last move.
+            next: Option<Next>,
+        },
+        /// Someone gave up.
+        Resigned {
+            /// Their seat.
+            seat: Seat,
+            /// The number of the throw that was due.
+            before_turn: u32,
+            /// The next throw; `null` if this ends the game.
+            next: Option<Next>,
+        },
+        /// The host paused the game, or went on.
+        Paused {
+            /// Whether it is paused.
+            paused: bool,
+            /// The throw that is due.
+            next: Option<Next>,
+        },
+        /// The game is over, and its record is ready.
+        Finished(Box<Outcome>),
+        /// A player asks for another game.
+        Rematch {
+            /// Who.
+            member: MemberId,
+        },
+        /// The host deleted the records of this room's finished games.
+        RecordsDeleted,
+        /// An event from a later version. It still advances `seq`.
+        #[serde(other)]
+        #[cfg_attr(feature = "schemars", schemars(skip))]
+        Unknown,
+    }
+
+    /// Why an attempt at the shuffle failed.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum VoidReason {
+        /// A secret did not come in time.
+        Timeout,
+        /// A secret did not match its commitment.
+        BadReveal,
+        /// The room was reloaded, as after a restart.
+        Reloaded,
+        /// The operator closed the room.
+        Closed,
+        /// A reason from a later version.
+        #[serde(other)]
+        #[cfg_attr(feature = "schemars", schemars(skip))]
+        Unknown,
+    }
+}

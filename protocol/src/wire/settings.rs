@@ -1,0 +1,109 @@
+//! What the host decides.
+
+use crate::{Board, Game, Rules};
+
+message! {
+    /// A room's settings.
+    #[serde(default)]
+    #[non_exhaustive]
+    pub struct Settings {
+        /// The board.
+        pub board: Board,
+        /// The board's title: a built-in name, what the host called it, or empty.
+        pub title: String,
+        /// The rules.
+        pub rules: Rules,
+        /// Seconds for a turn; 0 for no timer.
+        pub turn_seconds: u32,
+        /// The most seats.
+        pub max_seats: usize,
+        /// The room and its games are listed.
+        pub public: bool,
+        /// Nobody new may take a seat.
+        pub locked: bool,
+        /// Spectators are admitted.
+        pub spectators: bool,
+        /// What may be said.
+        pub chat: ChatMode,
+        /// The server makes up the names, and ignores typed ones.
+        pub generated_names: bool,
+    }
+
+    /// Settings to change. An absent one stays as it is.
+    #[derive(Default)]
+    #[serde(default)]
+    #[non_exhaustive]
+    pub struct SettingsChange {
+        /// A new board.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub board: Option<BoardChoice>,
+        /// A title for the board.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
+        /// New rules, in place of all the old ones.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub rules: Option<Rules>,
+        /// 5 to 604,800, or 0 for no timer.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub turn_seconds: Option<u32>,
+        /// 2 to 32, and no fewer than are taken.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub max_seats: Option<usize>,
+        /// List the room and its games.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub public: Option<bool>,
+        /// Let nobody new take a seat.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub locked: Option<bool>,
+        /// Admit spectators. Turning this off dismisses those who are there.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub spectators: Option<bool>,
+        /// What may be said.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub chat: Option<ChatMode>,
+        /// Have the server make up the names, also for those already seated.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub generated_names: Option<bool>,
+    }
+
+    /// A board, by name or in full.
+    #[serde(untagged)]
+    #[non_exhaustive]
+    pub enum BoardChoice {
+        /// A built-in board, or `fresh` for a newly generated one.
+        Named(String),
+        /// The host's own.
+        Custom(Board),
+    }
+
+    /// What may be said in a room.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum ChatMode {
+        /// Text and reactions.
+        #[default]
+        On,
+        /// Reactions only.
+        Reactions,
+        /// Nothing.
+        Off,
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            board: Board::classic(),
+            title: "classic".into(),
+            rules: Rules::default(),
+            turn_seconds: 30,
+            max_seats: Game::MAX_PLAYERS,
+            public: false,
+            locked: false,
+            spectators: true,
+            chat: ChatMode::On,
+            generated_names: false,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! A room as everyone in it sees it, and how events change it.
+
+use super::{Event, MemberId, Settings};
+use crate::{Cell, Digest, Ending, Move, Resignation, SealedHeader, Seat, Secret, Step};
+
+message! {
+    /// A snapshot of a room.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub struct State {
+        /// What is going on.
+        pub phase: Phase,
+        /// The host's id; `null` in a quick match.
+        pub host: Option<MemberId>,
+        /// The room was made by quick match.
+        pub quick: bool,
+        /// The settings.
+        #[serde(flatten)]
+        pub settings: Settings,
+        /// The table, by seat. During a game, seats beyond `members` wait for the next one.
+        pub players: Vec<Player>,
+        /// The ids that are muted.
+        pub muted: Vec<MemberId>,
+        /// The game that is being shuffled or played, or has just ended.
+        pub game: Option<String>,
+        /// The latest attempt at that game's shuffle; 0 before the first.
+        pub attempt: u32,
+        /// The server's commitment in that attempt.
+        pub server_commitment: Option<Digest>,
+        /// The seat that throws first in that game.
+        pub first: Seat,
+        /// That game's header, once sealed.
+        pub header: Option<SealedHeader>,
+        /// Its players' secrets, once it has started.
+        pub secrets: Vec<Option<Secret>>,
+        /// Who plays, or played, each of its seats.
+        pub members: Vec<MemberId>,
+        /// The cell of each of its seats.
+        pub positions: Vec<Cell>,
+        /// Its seats that have finished, winner first.
+        pub ranking: Vec<Seat>,
+        /// Its resignations.
+        pub resignations: Vec<Resignation>,
+        /// Its latest move.
+        pub last_move: Option<Move>,
+        /// The throw that is due.
+        pub next: Option<Next>,
+        /// The host has paused it.
+        pub paused: bool,
+        /// How it ended.
+        pub outcome: Option<Outcome>,
+        /// The members who have asked for a rematch.
+        pub rematch: Vec<MemberId>,
+    }
+
+    /// What is going on in a room.
+    #[derive(Copy, Default, Eq, Hash)]
+    #[serde(rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum Phase {
+        /// Waiting for a game.
+        #[default]
+        Lobby,
+        /// Agreeing on the dice.
+        Shuffling,
+        /// A game is on.
+        Playing,
+        /// A game has ended. Everything allowed in the lobby is allowed again.
+        Finished,
+    }
+
+    /// One seat of the table.
+    #[derive(Eq)]
+    #[non_exhaustive]
+    pub struct Player {
+        /// Whose seat it is.
+        pub member: MemberId,
+        /// The name to show.
+        pub name: String,
+        /// The server plays this seat.
+        pub bot: bool,
+        /// Its owner has asked the server to throw for it.
+        pub auto: bool,
+        /// Games won in this room.
+        pub wins: u32,
+        /// Its owner left during the game; the seat is freed when that ends.
+        pub gone: bool,
+    }
+
+    /// The throw that is due.
+    #[derive(Eq)]
+    pub struct Next {
+        /// Its number in the game, from 1.
+        pub turn: u32,
+        /// Whose it is.
+        pub seat: Seat,
+        /// Who holds that seat.
+        pub member: MemberId,
+    }
+
+    /// How a game ended.
+    #[derive(Eq)]
+    pub struct Outcome {
+        /// The game's id.
+        pub game: String,
+        /// Why it ended.
+        pub ending: Ending,
+        /// The seats that finished, winner first.
+        pub ranking: Vec<Seat>,
+        /// The first to finish, or the one left after the others resigned.
+        pub winner: Option<Seat>,
+        /// The server's seed.
+        pub seed: Secret,
+    }
+}
+
+impl State {
+    /// The seats that `member` holds.
+    pub fn seats_of<'a>(&'a self, member: &'a str) -> impl Iterator<Item = Seat> + 'a {
+        let seats = self.players.iter().enumerate();
+        seats.filter(move |(_, player)| *player.member == *member).map(|(seat, _)| seat)
+    }
+
+    /// Whether a game is being shuffled or played.
+    pub fn in_game(&self) -> bool {
+        matches!(self.phase, Phase::Shuffling | Phase::Playing)
+    }
+
+    /// Brings the snapshot up to date with the next event. A seat that does not exist is ignored.
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Joined { member, seat: Some(_), name, bot } => {
+                let (member, name) = (member.clone(), name.clone());
+                self.players.push(Player { member, name, bot: *bot, auto: false, wins: 0, gone: false });
+            }
+            Event::Left { member, players } => {
+                self.players.clone_from(players);
+                self.rematch.retain(|asker| asker != member);
+            }
+            Event::Seats { players } => self.players.clone_from(players),
+            Event::Settings(settings) => self.settings.clone_from(settings),
+            Event::Host { member } => self.host.clone_from(member),
+            Event::Muted { who, muted } => {
+                self.muted.retain(|id| id != who);
+                self.muted.extend(muted.then(|| who.clone()));
+            }
+            Event::Shuffling { game, attempt, server_commitment, first } => {
+                self.forget_game();
+                self.phase = Phase::Shuffling;
+                (self.game, self.attempt, self.first) = (Some(game.clone()), *attempt, *first);
+                self.server_commitment = Some(*server_commitment);
+            }
+            Event::Sealed { header, .. } => self.header = Some(header.clone()),
+            Event::Voided { lobby, .. } => {
+                (self.header, self.server_commitment) = (None, None);
+                if *lobby {
+                    (self.phase, self.game) = (Phase::Lobby, None);
+                }
+            }
+            Event::Started { header, secrets, members, next, .. } => {
+                self.phase = Phase::Playing;
+                self.positions = vec![header.rules.start; members.len()];
+                (self.header, self.next) = (Some(header.clone()), Some(next.clone()));
+                (self.secrets, self.members) = (secrets.clone(), members.clone());
+            }
+            Event::Moved { played, next, .. } => {
+                self.apply_move(played);
+                self.next.clone_from(next);
+            }
+            Event::Resigned { seat, before_turn, next } => {
+                self.resignations.push(Resignation { seat: *seat, before_turn: *before_turn });
+                self.next.clone_from(next);
+            }
+            Event::Paused { paused, .. } => self.paused = *paused,
+            Event::Finished(outcome) => {
+                (self.phase, self.next, self.paused) = (Phase::Finished, None, false);
+                if let Some(winner) = outcome.winner.and_then(|seat| self.players.get_mut(seat)) {
+                    winner.wins = winner.wins.saturating_add(1);
+                }
+                self.outcome = Some(Outcome::clone(outcome));
+            }
+            Event::Rematch { member } => self.rematch.push(member.clone()),
+            Event::Joined { seat: None, .. } | Event::RecordsDeleted | Event::Unknown => {}
+        }
+    }
+
+    fn apply_move(&mut self, played: &Move) {
+        let mut place = |seat: Seat, cell| self.positions.get_mut(seat).map(|position| *position = cell);
+        place(played.seat, played.to);
+        for step in &played.steps {
+            match *step {
+                Step::Bumped { seat, to, .. } => _ = place(seat, to),
+                Step::Finished { .. } => self.ranking.push(played.seat),
+                _ => {}
+            }
+        }
+        self.last_move = Some(played.clone());
+    }
+
+    fn forget_game(&mut self) {
+        let Self { host, quick, settings, players, muted, .. } = std::mem::take(self);
+        *self = Self { host, quick, settings, players, muted, ..Self::default() };
+    }
+}

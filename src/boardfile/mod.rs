@@ -1,0 +1,1 @@
+//! Reading boards as people write them.

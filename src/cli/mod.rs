@@ -1,0 +1,65 @@
+//! The command line: one module a subcommand.
+
+mod backup;
+mod board;
+mod database;
+mod failure;
+mod migrate;
+mod replay;
+mod simulate;
+mod terminal;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// Multiplayer Snakes and Ladders with provably fair dice.
+#[derive(Parser)]
+#[command(name = "ladders", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in the terminal
+    Play(terminal::PlayArgs),
+    /// Watch a game in the terminal
+    Watch(terminal::WatchArgs),
+    /// Check a finished game against its seed
+    Verify(verify::Args),
+    /// Show a finished game again, move by move
+    Replay(replay::Args),
+    /// Play a whole game offline from a seed
+    Simulate(simulate::Args),
+    /// Solve, analyze, check, generate and draw boards
+    Board(board::Args),
+    /// Copy a SQLite database, also while a server is using it
+    Backup(backup::Args),
+    /// Move a SQLite database to PostgreSQL
+    Migrate(migrate::Args),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Play(args) => terminal::play(args),
+        Command::Watch(args) => terminal::watch(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Board(args) => board::run(args),
+        Command::Backup(args) => backup::run(args),
+        Command::Migrate(args) => migrate::run(args),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// A runtime for a command that is not the server.
+fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
+}

@@ -1,0 +1,1 @@
+//! A client that takes part in the shuffle, resumes, and verifies each game.

@@ -1,0 +1,11 @@
+//! A real-time multiplayer Snakes and Ladders server with provably fair dice.
+
+pub mod analysis;
+pub mod boardfile;
+#[doc(hidden)]
+pub mod cli;
+pub mod client;
+mod net;
+mod store;
+
+pub use ladders_protocol as protocol;

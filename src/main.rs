@@ -1,0 +1,5 @@
+//! The `ladders` command.
+
+fn main() -> std::process::ExitCode {
+    ladders::cli::main()
+}

@@ -1,0 +1,3 @@
+//! HTTP and WebSocket.
+
+mod boards_api;

@@ -1,0 +1,167 @@
+//! Where rooms and records are kept. A store keeps entries without looking inside them.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use ladders_protocol::Secret;
+
+/// A room's own number. Codes get reused; this never is.
+pub(crate) type RoomId = u64;
+
+/// Goes up with every claim of a room, so that an earlier owner's writes fail.
+pub(crate) type Epoch = u64;
+
+/// What a database is given when it is made.
+#[derive(Clone, Debug)]
+pub(crate) struct Identity {
+    /// The private half of the key that signs records.
+    pub signing_key: Secret,
+    /// Names this copy of the history. A restored backup gets a new one.
+    pub generation: String,
+}
+
+/// One step in a room's history. Entries are numbered by `seq`, from 1, without gaps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    /// The event, as it is sent.
+    pub event: Bytes,
+    /// What only the room may know; mostly empty.
+    pub private: Bytes,
+    /// The room can be rebuilt from this entry on. Its first entry always is one.
+    pub checkpoint: bool,
+}
+
+/// All that one command changes. It is stored whole or not at all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Append {
+    pub entries: Vec<Entry>,
+    /// The record of the game that these entries finish.
+    pub record: Option<NewRecord>,
+    /// Entries before this `seq` will not be asked for again, and may go.
+    pub prune_before: Option<u64>,
+    /// Delete the records of the room's games.
+    pub delete_records: bool,
+    /// An alias that the room gives up, if it has it.
+    pub drop_alias: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NewRecord {
+    pub game: String,
+    pub json: String,
+    /// What the list of recent games shows. A private game has none, and is in no list.
+    pub summary: Option<String>,
+}
+
+/// A room that this server now owns.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    pub room: RoomId,
+    pub epoch: Epoch,
+    /// The `seq` of the last entry.
+    pub seq: u64,
+    /// From the latest checkpoint to the end.
+    pub entries: Vec<Entry>,
+}
+
+/// The public lists of rooms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum List {
+    Open,
+    Live,
+}
+
+/// One row of a list. The next page holds the rows with a lower `cursor`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Listed {
+    pub cursor: u64,
+    pub summary: String,
+    /// When a game's record was stored, in seconds since 1970; 0 for a room.
+    pub stored_at: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("another room has the alias {0}")]
+    AliasTaken(String),
+    #[error("there is no such room")]
+    NoRoom,
+    /// Only a store that several servers share says this.
+    #[error("the room belongs to node {0}")]
+    OwnedBy(String),
+    /// The epoch or the previous `seq` is not the room's.
+    #[error("the room has changed since it was claimed")]
+    Conflict,
+    /// A full disk, a lost connection. A write may or may not have happened.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+}
+
+pub(crate) type StoreResult<T> = Result<T, StoreError>;
+
+/// A write that has returned `Ok` is durable, and every later read sees it.
+#[async_trait]
+pub(crate) trait Store: Send + Sync + 'static {
+    fn identity(&self) -> &Identity;
+
+    /// Makes and claims a room with its first entries. An alias is a name to find it by, such as a
+    /// code; no two rooms share one.
+    async fn create_room(&self, aliases: Vec<String>, entries: Vec<Entry>) -> StoreResult<Claim>;
+
+    async fn find_room(&self, alias: &str) -> StoreResult<Option<RoomId>>;
+
+    /// Takes the room in a new epoch, also when this server has it already. It sees the outcome of
+    /// every earlier append, and works on a full disk, so that people can still look at their game.
+    async fn claim(&self, room: RoomId) -> StoreResult<Claim>;
+
+    /// Adds to the room's history, if `epoch` and `previous_seq` are still the room's.
+    async fn append(&self, room: RoomId, epoch: Epoch, previous_seq: u64, append: Append) -> StoreResult<()>;
+
+    /// Gives the room up and takes it off the lists. It is due after `wake_in`.
+    async fn release(&self, room: RoomId, epoch: Epoch, wake_in: Duration) -> StoreResult<()>;
+
+    /// Deletes the room, its aliases, its entries and its listing, but not its records.
+    async fn delete_room(&self, room: RoomId, epoch: Epoch) -> StoreResult<()>;
+
+    /// Rooms to claim: those whose time to wake has come, and those whose owner died holding them.
+    async fn due_rooms(&self, limit: usize) -> StoreResult<Vec<RoomId>>;
+
+    /// The events that follow `after`, in order: at least one, and no more once `max_bytes` is
+    /// reached. None if there are none, or if the one after `after` has been pruned.
+    async fn events(&self, room: RoomId, after: u64, max_bytes: usize) -> StoreResult<Vec<Bytes>>;
+
+    /// Puts a claimed room on one list, or on none. This need not be durable.
+    async fn publish(&self, room: RoomId, listing: Option<(List, String)>) -> StoreResult<()>;
+
+    /// Listed rooms, newest first.
+    async fn rooms(&self, list: List, before: Option<u64>, limit: usize) -> StoreResult<Vec<Listed>>;
+
+    /// A game's record, byte for byte as it was appended.
+    async fn record(&self, game: &str) -> StoreResult<Option<String>>;
+
+    /// The games that have a summary, newest first.
+    async fn recent_games(&self, before: Option<u64>, limit: usize) -> StoreResult<Vec<Listed>>;
+
+    /// Whether there was such a record.
+    async fn delete_record(&self, game: &str) -> StoreResult<bool>;
+
+    /// Deletes up to `limit` records that are older than `age`, and says how many.
+    async fn delete_old_records(&self, age: Duration, limit: usize) -> StoreResult<usize>;
+
+    /// Whether the database answers.
+    async fn check(&self) -> StoreResult<()>;
+
+    /// Finishes pending writes and lets go of the database. Later calls are `Unavailable`.
+    async fn close(&self);
+}
+
+/// Why a database could not be opened, in words for the operator. It holds no password.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct OpenError(String);
+
+/// Opens `:memory:`, a SQLite file or a `postgres://` URL, making and migrating it as needed.
+pub(crate) async fn open(database: &str) -> Result<std::sync::Arc<dyn Store>, OpenError> {
+    Err(OpenError(format!("no store can open {database} yet")))
+}
