@@ -1,0 +1,52 @@
+//! A refusal as an HTTP response.
+
+use axum::Json;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use ladders_protocol::wire::{Code, Refusal};
+
+use crate::store::StoreError;
+
+#[derive(Debug)]
+pub(super) struct HttpError {
+    status: StatusCode,
+    refusal: Box<Refusal>,
+}
+
+impl HttpError {
+    pub(super) fn new(code: Code, message: impl AsRef<str>) -> Self {
+        Refusal::new(code, message).into()
+    }
+
+    pub(super) fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+}
+
+impl From<Refusal> for HttpError {
+    fn from(refusal: Refusal) -> Self {
+        let status = match refusal.code {
+            Code::NotFound | Code::RoomNotFound => StatusCode::NOT_FOUND,
+            Code::Disabled => StatusCode::FORBIDDEN,
+            Code::BadToken => StatusCode::UNAUTHORIZED,
+            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        Self { status, refusal: Box::new(refusal) }
+    }
+}
+
+impl From<StoreError> for HttpError {
+    fn from(error: StoreError) -> Self {
+        tracing::warn!(%error, "a request could not be answered");
+        Self::new(Code::Unavailable, "The server cannot reach its database. Try again in a moment.")
+    }
+}
+
+impl IntoResponse for HttpError {
+    fn into_response(self) -> Response {
+        let wait = self.refusal.retry_after_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000).to_string())]);
+        (self.status, wait, Json(self.refusal)).into_response()
+    }
+}
