@@ -1,10 +1,12 @@
 //! The command line: one module a subcommand.
 
 mod backup;
+mod bench;
 mod board;
 mod database;
 mod failure;
 mod migrate;
+mod narration;
 mod replay;
 mod simulate;
 mod terminal;
@@ -38,6 +40,8 @@ enum Command {
     Simulate(simulate::Args),
     /// Solve, analyze, check, generate and draw boards
     Board(board::Args),
+    /// Put a server under load, and measure it
+    Bench(bench::Args),
     /// Copy a SQLite database, also while a server is using it
     Backup(backup::Args),
     /// Move a SQLite database to PostgreSQL
@@ -53,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Replay(args) => replay::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Board(args) => board::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Migrate(args) => migrate::run(args),
     };
