@@ -1,0 +1,1 @@
+"""A verifier of Ladders records, written from protocol/README.md. It shares no code with the Rust one."""

@@ -1,0 +1,100 @@
+"""Strict JSON, and the two ways in which a check can fail."""
+
+import codecs
+import json
+import re
+from typing import Any, NoReturn
+
+Json = dict[str, Any]
+
+
+class WrongError(Exception):
+    """The record was understood, and is not what it claims to be."""
+
+
+class CannotCheckError(Exception):
+    """The input is not a record, or is one that this version does not understand."""
+
+
+def decode(data: bytes) -> str:
+    """Windows tools add a byte order mark, and PowerShell saves as UTF-16."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CannotCheckError(f"not UTF-8 or UTF-16 text: {error}") from error
+
+
+def parse(text: str) -> Json:
+    """Reads an object, refusing whatever two JSON parsers could read differently."""
+    try:
+        value = json.loads(
+            text,
+            object_pairs_hook=_without_duplicates,
+            parse_int=_safe_integer,
+            parse_float=_refuse_number,
+            parse_constant=_refuse_number,
+        )
+        json.dumps(value, ensure_ascii=False).encode()  # Fails on half a surrogate pair.
+    except (ValueError, RecursionError) as error:
+        raise CannotCheckError(f"not JSON: {error}") from error
+    return as_object(value, "the file")
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
+    result: Json = {}
+    for key, value in pairs:
+        if key in result:
+            raise CannotCheckError(f"the key {key!r} appears twice")
+        result[key] = value
+    return result
+
+
+def _safe_integer(text: str) -> int:
+    if text == "-0" or abs(int(text)) >= 2**53:
+        _refuse_number(text)
+    return int(text)
+
+
+def _refuse_number(text: str) -> NoReturn:
+    raise CannotCheckError(f"{text} is not an integer below 2^53")
+
+
+def as_object(value: object, what: str) -> Json:
+    if not isinstance(value, dict):
+        raise CannotCheckError(f"{what} must be an object")
+    return value
+
+
+def as_list(value: object, what: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise CannotCheckError(f"{what} must be a list")
+    return value
+
+
+def as_number(value: object, what: str) -> int:
+    # Python counts True as an integer, and JSON does not.
+    if isinstance(value, bool) or not isinstance(value, int) or value < 0:
+        raise CannotCheckError(f"{what} must be a whole number")
+    return value
+
+
+def as_numbers(value: object, what: str) -> list[int]:
+    return [as_number(item, f"each of {what}") for item in as_list(value, what)]
+
+
+def as_text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise CannotCheckError(f"{what} must be a string")
+    return value
+
+
+def as_bytes(value: object, what: str, length: int = 32) -> bytes:
+    if not isinstance(value, str) or not re.fullmatch(f"[0-9a-f]{{{2 * length}}}", value):
+        raise CannotCheckError(f"{what} must be {2 * length} lower-case hex digits")
+    return bytes.fromhex(value)
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise WrongError(otherwise)

@@ -1,0 +1,155 @@
+"""The board and the rules: "Board" and "Rules" in the specification."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .reading import CannotCheckError, Json, as_list, as_number, as_numbers, as_object, require
+
+SWITCHES = ("chain", "again_on_six", "again_on_doubles", "triple_penalty", "snakes_to_one", "bump")
+SPECIAL_CELLS = ("miss_cells", "again_cells", "safe_cells")
+ENTERING_FACES = {"any": None, "six": {6}, "one_or_six": {1, 6}}
+
+
+@dataclass(frozen=True)
+class Board:
+    cells: int
+    jumps: dict[int, int]
+
+
+@dataclass(frozen=True)
+class Dice:
+    count: int
+    faces: list[int]
+    weights: list[int]
+
+
+@dataclass(frozen=True)
+class Rules:
+    start: int
+    dice: Dice
+    finish: str
+    enter: str
+    places: int
+    max_throws: int | None
+    chain: bool
+    again_on_six: bool
+    again_on_doubles: bool
+    triple_penalty: bool
+    snakes_to_one: bool
+    bump: bool
+    miss_cells: list[int]
+    again_cells: list[int]
+    safe_cells: list[int]
+
+
+def read_board(value: object) -> Board:
+    board = _with_known_keys(value, "the board", ("cells", "snakes", "ladders"))
+    cells = as_number(board.get("cells", 100), "cells")
+    require(2 <= cells <= 10_000, f"a board has 2 to 10,000 cells, not {cells}")
+    jumps: dict[int, int] = {}
+    for kind, direction in (("snake", "down"), ("ladder", "up")):
+        for item in as_list(board.get(f"{kind}s", []), f"{kind}s"):
+            pair = as_numbers(item, f"a {kind}")
+            if len(pair) != 2:
+                raise CannotCheckError(f"a {kind} must be a pair [from, to]")
+            source, target = pair
+            for cell in pair:
+                require(1 <= cell <= cells, f"cell {cell} is off the board")
+            right_way = target < source if direction == "down" else target > source
+            require(right_way, f"the {kind} from cell {source} does not go {direction}")
+            require(source != cells, f"a jump leaves the last cell, {source}")
+            require(source not in jumps, f"two jumps leave cell {source}")
+            jumps[source] = target
+    return Board(cells, jumps)
+
+
+def read_rules(value: object) -> Rules:
+    known = ("start", "dice", "finish", "enter", "places", "max_throws", *SWITCHES, *SPECIAL_CELLS)
+    rules = _with_known_keys(value, "the rules", known)
+    switches = {key: _switch(rules, key) for key in SWITCHES}
+    special = {key: as_numbers(rules.get(key, []), key) for key in SPECIAL_CELLS}
+    return Rules(
+        start=as_number(rules.get("start", 0), "start"),
+        finish=_choice(rules, "finish", ["exact", "bounce", "reach"]),
+        enter=_choice(rules, "enter", list(ENTERING_FACES)),
+        places=as_number(rules.get("places", 1), "places"),
+        max_throws=as_number(rules["max_throws"], "max_throws") if "max_throws" in rules else None,
+        chain=switches["chain"],
+        again_on_six=switches["again_on_six"],
+        again_on_doubles=switches["again_on_doubles"],
+        triple_penalty=switches["triple_penalty"],
+        snakes_to_one=switches["snakes_to_one"],
+        bump=switches["bump"],
+        miss_cells=special["miss_cells"],
+        again_cells=special["again_cells"],
+        safe_cells=special["safe_cells"],
+        dice=read_dice(rules.get("dice", {})),
+    )
+
+
+def read_dice(value: object) -> Dice:
+    dice = _with_known_keys(value, "the dice", ("count", "sides", "faces", "weights"))
+    count = as_number(dice.get("count", 1), "count")
+    require(1 <= count <= 6, f"a throw has 1 to 6 dice, not {count}")
+    if "faces" in dice:
+        require("sides" not in dice, "dice have sides or faces, not both")
+        faces = as_numbers(dice["faces"], "faces")
+        require(1 <= len(faces) <= 100 and max(faces) <= 100, "a die has 1 to 100 faces, each 0 to 100")
+    else:
+        require("weights" not in dice, "weights need faces")
+        sides = as_number(dice.get("sides", 6), "sides")
+        require(1 <= sides <= 100, f"a die has 1 to 100 sides, not {sides}")
+        faces = list(range(1, sides + 1))
+    weights = as_numbers(dice.get("weights", [1] * len(faces)), "weights")
+    require(len(weights) == len(faces), "each face needs one weight")
+    require(min(weights) >= 1 and sum(weights) < 2**32, "weights are at least 1, and sum to less than 2^32")
+    return Dice(count, faces, weights)
+
+
+def check_fit(board: Board, rules: Rules) -> None:
+    """Refuses rules that are out of range, or that do not fit this board."""
+    require(rules.start < board.cells, f"the start, {rules.start}, is not before the last cell")
+    on_a_jump = rules.start in board.jumps or rules.start in board.jumps.values()
+    require(not on_a_jump, f"the start, {rules.start}, is one end of a jump")
+    require(1 <= rules.places <= 32, "places is 1 to 32")
+    require(rules.max_throws is None or 1 <= rules.max_throws <= 10**6, "max_throws is 1 to 1,000,000")
+    for cells in (rules.miss_cells, rules.again_cells, rules.safe_cells):
+        require(len(cells) < board.cells, "a list of special cells is too long")
+        for cell in cells:
+            require(1 <= cell < board.cells, f"cell {cell} cannot be special")
+    both = sorted(set(rules.miss_cells) & set(rules.again_cells))
+    require(not both, f"the cells {both} both cost a turn and earn a throw")
+    # Every cycle has a snake in it, and under snakes_to_one a snake ends the chain.
+    if rules.chain and not rules.snakes_to_one:
+        _refuse_cycles(board)
+
+
+def _refuse_cycles(board: Board) -> None:
+    first_seen_from: dict[int, int] = {}
+    for origin in board.jumps:
+        cell = origin
+        while cell in board.jumps and cell not in first_seen_from:
+            first_seen_from[cell] = origin
+            cell = board.jumps[cell]
+            require(first_seen_from.get(cell) != origin, f"chained jumps form a cycle through cell {cell}")
+
+
+def _with_known_keys(value: object, what: str, known: Iterable[str]) -> Json:
+    fields = as_object(value, what)
+    if unknown := sorted(fields.keys() - known):
+        raise CannotCheckError(f"this version does not know {unknown[0]!r} in {what}")
+    return fields
+
+
+def _choice(rules: Json, key: str, choices: list[str]) -> str:
+    value = rules.get(key, choices[0])
+    if value not in choices:
+        raise CannotCheckError(f"this version does not know the {key} {value!r}")
+    return str(value)
+
+
+def _switch(rules: Json, key: str) -> bool:
+    value = rules.get(key, False)
+    if not isinstance(value, bool):
+        raise CannotCheckError(f"{key} must be true or false")
+    return value

@@ -1,0 +1,90 @@
+"""Checks the record of a Ladders game. Exits with 0 if it holds, 1 if it is wrong, 2 if it cannot be checked."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+from verifier.reading import CannotCheckError, Json, WrongError, as_bytes, decode, parse, require
+from verifier.record import Verified, check_receipt, verify
+
+# A million moves, the most that a game can have, take less than this.
+MAX_DOWNLOAD = 128 * 1024 * 1024
+
+
+def read(source: str) -> str:
+    try:
+        if source == "-":
+            return decode(sys.stdin.buffer.read())
+        if not source.startswith(("http://", "https://")):
+            return decode(Path(source).read_bytes())
+        link = urlsplit(source)
+        path = re.sub(r"/g/([^/]+)$", r"/api/games/\1", link.path.rstrip("/"))
+        with urlopen(f"{link.scheme}://{link.netloc}{path}", timeout=30) as response:
+            return decode(response.read(MAX_DOWNLOAD))
+    except (OSError, ValueError, HTTPException) as error:
+        raise CannotCheckError(f"{source}: {error}") from error
+
+
+def read_receipt(argument: str) -> Json:
+    if re.fullmatch("[0-9a-fA-F]{64}", argument):
+        return {"receipt": argument.lower()}
+    return parse(read(argument))
+
+
+def claims(verified: Verified, receipt: Json | None, key: bytes | None) -> Iterator[str]:
+    def name(seat: int | None) -> str:
+        # repr() keeps a name from sending control codes to the terminal.
+        return "nobody" if seat is None else repr(verified.players[seat])
+
+    yield f"Game {verified.game!r}: {verified.ending} after {verified.throws} throws."
+    yield f"Winner: {name(verified.winner)}"
+    yield "Consistent: every move follows from the seed. Anyone can fabricate such a record."
+
+    require(key in (None, verified.public_key), f"it is signed by another key, {verified.public_key.hex()}")
+    whose = "the key that you gave" if key else "whose key that is was not checked"
+    yield f"Signed by: {verified.public_key.hex()} ({whose})"
+
+    if receipt is None:
+        yield "Receipt: not checked, so nothing shows that the dice were not chosen."
+    elif (seat := check_receipt(verified, receipt)) is not None:
+        yield f"Receipt: matches, with your commitment at the seat of {name(seat)}. Nobody chose the dice."
+    elif any(verified.commitments):
+        yield "Receipt: matches. If your own commitment is in the header, nobody chose the dice."
+    else:
+        yield "Receipt: matches, but no player took part in the shuffle, so the server could choose the dice."
+
+    on_trust = [f"{name(seat)} resigned before throw {turn}" for seat, turn in verified.resignations]
+    if verified.ending == "abandoned":
+        on_trust.append("the game was abandoned")
+    if on_trust:
+        yield f"On the server's word: {'; '.join(on_trust)}."
+        yield f"Had everyone played on, {name(verified.winner_if_played_on)} would have won."
+    yield f"Dice key: {verified.key.hex()}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("record", help="a file, a link to a game, or - for standard input")
+    parser.add_argument("--receipt", metavar="HEX|FILE", help="the receipt that you kept from the shuffle")
+    parser.add_argument("--key", metavar="HEX", help="the public key that must have signed the record")
+    arguments = parser.parse_args()
+    try:
+        key = None if arguments.key is None else as_bytes(arguments.key.lower(), "--key")
+        receipt = None if arguments.receipt is None else read_receipt(arguments.receipt)
+        print("\n".join(claims(verify(read(arguments.record)), receipt, key)))
+    except WrongError as error:
+        print(f"Wrong: {error}", file=sys.stderr)
+        return 1
+    except CannotCheckError as error:
+        print(f"Cannot check: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
