@@ -243,9 +243,18 @@ impl Course {
         let last = self.board().cells();
         let mut furthest = self.rules().start;
         let mut seen = vec![[false; PENALISED_THROW as usize]; last as usize + 1];
+        // Throws that land alike end alike. Skipping the repeats keeps large dice on a large board quick.
+        let mut landed = vec![[[false; 2]; PENALISED_THROW as usize]; last as usize + 1];
         let mut pending = vec![Standing::at(furthest)];
         while let Some(standing) = pending.pop().filter(|_| furthest < last) {
             for &(throw, _) in &throws {
+                if let Some(cell) = self.travel(standing.cell, throw).landing() {
+                    let tried =
+                        &mut landed[cell as usize][standing.streak as usize][usize::from(throw.again)];
+                    if std::mem::replace(tried, true) {
+                        continue;
+                    }
+                }
                 let after = self.advance(standing, throw).after;
                 if !std::mem::replace(&mut seen[after.cell as usize][after.streak as usize], true) {
                     furthest = furthest.max(after.cell);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Board, Cell, DiceRule, Game};
 
-/// The house rules. Every key is optional, and a default is never written out.
+/// The house rules. Every key is optional, and one left at its default is not written out.
 ///
 /// ```
 /// use ladders_protocol::{Finish, Rules};

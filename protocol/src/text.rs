@@ -33,8 +33,9 @@ fn is_command(c: char) -> bool {
 
 /// Characters that show nothing and shape nothing, so only serve to make two names look alike.
 fn is_filler(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{115f}' | '\u{1160}' | '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{2800}')
-        || matches!(c, '\u{3164}' | '\u{feff}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}')
+    matches!(c, '\u{ad}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{200b}' | '\u{2800}')
+        || matches!(c, '\u{2060}'..='\u{2065}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}')
+        || matches!(c, '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}' | '\u{e01f0}'..='\u{e0fff}')
 }
 
 /// Characters that show nothing alone, but that emoji and some scripts need.
@@ -53,17 +54,15 @@ fn is_joiner(c: char) -> bool {
 pub fn clean(text: &str, max_characters: usize) -> Result<String, TextError> {
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     let kept: String = spaced.filter(|&c| !is_command(c) && !is_filler(c)).nfc().collect();
-    let kept = kept.split_whitespace().collect::<Vec<_>>().join(" ");
-    if kept.chars().all(|c| c == ' ' || is_joiner(c)) {
-        return Err(TextError::Empty);
+    let characters = kept.graphemes(true);
+    let kept: String = characters.flat_map(|one| one.chars().take(MAX_CODE_POINTS_IN_A_CHARACTER)).collect();
+    let visible_words = kept.split(' ').filter(|word| !word.chars().all(is_joiner));
+    let kept = visible_words.collect::<Vec<_>>().join(" ");
+    match kept.graphemes(true).count() {
+        0 => Err(TextError::Empty),
+        count if count > max_characters => Err(TextError::TooLong(max_characters)),
+        _ => Ok(kept),
     }
-    if kept.graphemes(true).count() > max_characters {
-        return Err(TextError::TooLong(max_characters));
-    }
-    Ok(kept
-        .graphemes(true)
-        .flat_map(|character| character.chars().take(MAX_CODE_POINTS_IN_A_CHARACTER))
-        .collect())
 }
 
 /// `text` with every control and direction character replaced, for text that came from a file or

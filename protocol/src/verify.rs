@@ -89,10 +89,29 @@ fn check_understood(received: &Value) -> Result<(), VerifyError> {
     if *version != Header::VERSION {
         return Err(VerifyError::Unsupported(format!("the header has version {version}")));
     }
+    let (rules, board) = (field("rules")?, field("board")?);
+    check_shapes(received, board, rules)?;
     let unsupported = |part, error| VerifyError::Unsupported(format!("in its {part}, {error}"));
-    Rules::deserialize(field("rules")?).map_err(|error| unsupported("rules", error))?;
-    let board = BoardBuilder::deserialize(field("board")?).map_err(|error| unsupported("board", error))?;
+    Rules::deserialize(rules).map_err(|error| unsupported("rules", error))?;
+    let board = BoardBuilder::deserialize(board).map_err(|error| unsupported("board", error))?;
     board.build().map(drop).map_err(|error| VerifyError::Wrong(error.to_string()))
+}
+
+/// Serde would also read a list as a struct, `{"bounce": null}` as `"bounce"` and `null` as an absent
+/// key. No other verifier does, and a record must mean the same to all.
+fn check_shapes(received: &Value, board: &Value, rules: &Value) -> Result<(), VerifyError> {
+    let dice = rules.get("dice");
+    let items = ["moves", "resignations"].into_iter().filter_map(|key| received[key].as_array()).flatten();
+    if ![board, rules].into_iter().chain(dice).chain(items).all(Value::is_object) {
+        let why = "the board, the rules, the dice and each move and resignation must be objects";
+        return Err(VerifyError::Unreadable(why.into()));
+    }
+    let settings = [rules].into_iter().chain(dice).filter_map(Value::as_object).flatten();
+    let mut plain = settings.chain(received.as_object().and_then(|all| all.get_key_value("ending")));
+    match plain.find(|(key, value)| value.is_null() || (value.is_object() && *key != "dice")) {
+        Some((key, _)) => Err(VerifyError::Unsupported(format!("{key:?} has a value of an unknown kind"))),
+        None => Ok(()),
+    }
 }
 
 fn check_commitments(Record { header, seed, secrets, public_key, .. }: &Record) -> Result<(), VerifyError> {
@@ -194,6 +213,12 @@ impl Verified {
     /// commitment, if the receipt names one: only then is it proved that nobody chose the dice.
     pub fn check_receipt(&self, receipt: &Receipt) -> Result<Option<Seat>, VerifyError> {
         let header = &self.record.header;
+        let game = receipt.game.as_ref().unwrap_or(&header.game);
+        require!(
+            *game == header.game,
+            "it is of game {:?}, and the receipt is for game {game:?}",
+            header.game
+        );
         require!(header.receipt() == receipt.receipt, "its header is not the one this receipt was kept for");
         let Some(own) = receipt.commitment else { return Ok(None) };
         let seat = header.commitments.iter().position(|commitment| *commitment == Some(own));
