@@ -1,0 +1,12 @@
+//! The protocol crate, through its public interface.
+
+mod dice;
+mod game;
+mod generated;
+mod record_vectors;
+mod records;
+mod rules;
+mod schema;
+pub mod signing;
+mod text;
+mod wire;
