@@ -36,6 +36,7 @@ impl Jump {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "BoardBuilder", into = "BoardBuilder")]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", schemars(description = "A board. Pairs are `[from, to]`."))]
 pub struct Board {
     cells: Cell,
     jumps: Arc<[Jump]>,

@@ -52,7 +52,6 @@ fn canonical(value: &impl Serialize) -> serde_json::Result<Box<RawValue>> {
 /// A [`Header`] together with its RFC 8785 form. One that was received keeps the form of the JSON as
 /// it arrived, with any fields that this version does not know.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(with = "Header", inline))]
 pub struct SealedHeader(Arc<(Header, Box<RawValue>)>);
 
 impl SealedHeader {
@@ -108,5 +107,20 @@ impl<'de> Deserialize<'de> for SealedHeader {
         let received = Value::deserialize(deserializer)?;
         let seal = || Ok(Self(Arc::new((Header::deserialize(&received)?, canonical(&received)?))));
         seal().map_err(|error: serde_json::Error| serde::de::Error::custom(error))
+    }
+}
+
+#[cfg(feature = "schemars")]
+impl schemars::JsonSchema for SealedHeader {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "SealedHeader".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        generator.subschema_for::<Header>()
     }
 }

@@ -26,8 +26,14 @@ fn accepted() -> Map<String, Value> {
     serde_json::from_str(&text.replace("Board\"", "BoardInput\"")).unwrap()
 }
 
-/// Doc comments are written for Rust: keep their prose, without examples and link brackets.
 fn tidy(value: &mut Value) {
+    // Many code generators ignore whatever stands beside a `$ref`.
+    if value.get("properties").is_some()
+        && let Some(reference) = value.as_object_mut().and_then(|fields| fields.remove("$ref"))
+    {
+        *value = json!({"allOf": [{"$ref": reference}, value.take()]});
+    }
+    // Doc comments are written for Rust: keep their prose, without examples and link brackets.
     if let Some(Value::String(text)) = value.get_mut("description") {
         let prose = text.split("\n\n```").next().unwrap_or_default();
         *text = prose.replace('\n', " ").replace("[`", "`").replace("`]", "`").replace("(crate::verify)", "");
