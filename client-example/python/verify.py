@@ -1,4 +1,4 @@
-"""Checks the record of a Ladders game. Exits with 0 if it holds, 1 if it is wrong, 2 if it cannot be checked."""
+"""Checks the record of a Ladders game. Exits with 0 if it holds, 1 if it is wrong, 2 if it cannot tell."""
 
 import argparse
 import re

@@ -32,7 +32,7 @@ def parse(text: str) -> Json:
             text,
             object_pairs_hook=_without_duplicates,
             parse_int=_safe_integer,
-            parse_float=_refuse_number,
+            parse_float=_safe_integer,
             parse_constant=_refuse_number,
         )
         json.dumps(value, ensure_ascii=False).encode()  # Fails on half a surrogate pair.
@@ -51,13 +51,15 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def _safe_integer(text: str) -> int:
-    if text == "-0" or abs(int(text)) >= 2**53:
+    """RFC 8785 reads every number as a double, so 3.0 is the integer 3."""
+    number = float(text)
+    if not number.is_integer() or abs(number) >= 2**53:
         _refuse_number(text)
-    return int(text)
+    return int(number)
 
 
 def _refuse_number(text: str) -> NoReturn:
-    raise CannotCheckError(f"{text} is not an integer below 2^53")
+    raise CannotCheckError(f"{text:.40} is not an integer below 2^53")
 
 
 def as_object(value: object, what: str) -> Json:
