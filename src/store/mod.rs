@@ -1,5 +1,10 @@
 //! Where rooms and records are kept. A store keeps entries without looking inside them.
 
+mod batch;
+mod encoding;
+pub(crate) mod sqlite;
+
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -19,6 +24,15 @@ pub(crate) struct Identity {
     pub signing_key: Secret,
     /// Names this copy of the history. A restored backup gets a new one.
     pub generation: String,
+}
+
+impl Identity {
+    fn random() -> Result<Self, getrandom::Error> {
+        let (mut key, mut generation) = ([0; 32], [0; 8]);
+        getrandom::fill(&mut key)?;
+        getrandom::fill(&mut generation)?;
+        Ok(Self { signing_key: key.into(), generation: hex::encode(generation) })
+    }
 }
 
 /// One step in a room's history. Entries are numbered by `seq`, from 1, without gaps.
@@ -65,6 +79,14 @@ pub(crate) struct Claim {
     pub entries: Vec<Entry>,
 }
 
+impl Claim {
+    fn of_new_room(room: RoomId, epoch: Epoch, mut entries: Vec<Entry>) -> Self {
+        let seq = entries.len() as u64;
+        entries.drain(..entries.iter().rposition(|entry| entry.checkpoint).unwrap_or(0));
+        Self { room, epoch, seq, entries }
+    }
+}
+
 /// The public lists of rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum List {
@@ -96,6 +118,16 @@ pub(crate) enum StoreError {
     /// A full disk, a lost connection. A write may or may not have happened.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+}
+
+impl StoreError {
+    fn closed() -> Self {
+        Self::Unavailable("it has been closed".into())
+    }
+
+    fn damaged(what: &str) -> Self {
+        Self::Unavailable(format!("{what} is damaged"))
+    }
 }
 
 pub(crate) type StoreResult<T> = Result<T, StoreError>;
@@ -162,6 +194,9 @@ pub(crate) trait Store: Send + Sync + 'static {
 pub(crate) struct OpenError(String);
 
 /// Opens `:memory:`, a SQLite file or a `postgres://` URL, making and migrating it as needed.
-pub(crate) async fn open(database: &str) -> Result<std::sync::Arc<dyn Store>, OpenError> {
-    Err(OpenError(format!("no store can open {database} yet")))
+pub(crate) async fn open(database: &str) -> Result<Arc<dyn Store>, OpenError> {
+    if database.contains("://") {
+        return Err(OpenError("a database is a file or :memory:".into()));
+    }
+    Ok(Arc::new(sqlite::SqliteStore::open(database).await?))
 }

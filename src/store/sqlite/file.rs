@@ -1,0 +1,210 @@
+//! Opens a database file: checks it before changing anything, locks it, and migrates it.
+
+use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+
+use crate::store::{Identity, StoreError};
+
+/// A file's `user_version` is how many of these it has had. Never edit one: add the next.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/001_rooms_and_records.sql")];
+
+const APPLICATION_ID: i64 = i32::from_be_bytes(*b"Ladr") as i64;
+
+/// A larger file has its records and chunks checked as they are read, so that start-up stays quick.
+const CHECKED_WHOLE_UP_TO: i64 = 32 << 20;
+
+/// Why a file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Unusable {
+    #[error("another server is using it")]
+    InUse,
+    #[error("it is not a Ladders database")]
+    Foreign,
+    #[error("a newer version of Ladders wrote it (schema {0}; this version reads up to {max})", max = MIGRATIONS.len())]
+    Newer(i64),
+    #[error("it is damaged ({0}); restore a backup")]
+    Damaged(String),
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<rusqlite::Error> for Unusable {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<StoreError> for Unusable {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Unavailable(reason) => Self::Other(reason),
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
+/// A database that this process alone writes to.
+pub(super) struct Database {
+    pub connection: Connection,
+    /// Declared after the connection, so that it outlives it.
+    _lock: Option<File>,
+}
+
+impl Database {
+    pub(super) fn in_memory() -> Result<Self, Unusable> {
+        let mut connection = Connection::open_in_memory()?;
+        migrate(&mut connection)?;
+        Ok(Self { connection, _lock: None })
+    }
+
+    /// Opens a file that exists. It may be empty.
+    pub(super) fn open(path: &Path) -> Result<Self, Unusable> {
+        let mut connection = inspect(path)?;
+        let lock = private_file().create(true).open(beside(&path.canonicalize()?, "-lock"))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Unusable::InUse,
+            TryLockError::Error(error) => error.into(),
+        })?;
+        if connection.is_readonly("main")? {
+            return Err(Unusable::Other("it is read-only".into()));
+        }
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+             PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY;",
+        )?;
+        connection.set_prepared_statement_cache_capacity(32);
+        migrate(&mut connection)?;
+        Ok(Self { connection, _lock: Some(lock) })
+    }
+
+    /// Reads the identity, drawing what a new file or a backup lacks. From here on the file is ours to change.
+    pub(super) fn adopt(&self) -> Result<Identity, Unusable> {
+        self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        let query = "SELECT signing_key, generation FROM identity";
+        let stored: Option<([u8; 32], Option<String>)> =
+            self.connection.query_row(query, [], |row| Ok((row.get(0)?, row.get(1)?))).optional()?;
+        let mut identity = Identity::random().map_err(|error| Unusable::Other(error.to_string()))?;
+        match stored {
+            Some((key, Some(generation))) => return Ok(Identity { signing_key: key.into(), generation }),
+            Some((key, None)) => identity.signing_key = key.into(),
+            None => {}
+        }
+        let values = (identity.signing_key.expose(), &identity.generation);
+        self.connection.execute("REPLACE INTO identity VALUES (1, ?, ?)", values)?;
+        Ok(identity)
+    }
+}
+
+/// Makes the file and its folder if they are missing, for this user only: it holds seeds and the signing key.
+/// SQLite gives its `-wal` and `-shm` files the same permissions.
+pub(super) fn create(path: &Path) -> io::Result<()> {
+    let mut folder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    if let Some(parent) = path.parent() {
+        folder.recursive(true).create(parent)?;
+    }
+    // A file that exists is not opened here: closing it would drop this process's SQLite locks on it.
+    match private_file().create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true);
+    options
+}
+
+pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+pub(super) fn connect(path: &Path) -> Result<Connection, Unusable> {
+    // An absolute path is never taken for a `file:` URI.
+    let path = path.canonicalize()?;
+    if !path.is_file() {
+        return Err(Unusable::Other("it is not a file".into()));
+    }
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    Ok(Connection::open_with_flags(path, flags)?)
+}
+
+/// Connects to a file if it is empty, or sound and ours. Writes nothing, not even when it is closed.
+pub(super) fn inspect(path: &Path) -> Result<Connection, Unusable> {
+    let has_log = beside(&path.canonicalize()?, "-wal").exists();
+    let mut connection = connect(path)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+    let snapshot = connection.transaction()?;
+    if version(&snapshot)? > 0 {
+        let size = number(&snapshot, "PRAGMA page_count")? * number(&snapshot, "PRAGMA page_size")?;
+        if size <= CHECKED_WHOLE_UP_TO {
+            check(&snapshot, "1")?;
+        } else {
+            ["identity", "rooms", "aliases", "journal"]
+                .iter()
+                .try_for_each(|table| check(&snapshot, table))?;
+        }
+    } else if path.metadata()?.len() == 1 {
+        // SQLite takes a file of one byte for an empty one.
+        return Err(Unusable::Foreign);
+    }
+    drop(snapshot);
+    Ok(connection)
+}
+
+/// `scope` is a table, or a number of faults to stop after.
+pub(super) fn check(connection: &Connection, scope: &str) -> Result<(), Unusable> {
+    let verdict: String =
+        connection.query_row(&format!("PRAGMA quick_check({scope})"), [], |row| row.get(0))?;
+    match verdict.lines().last() {
+        Some("ok") => Ok(()),
+        fault => Err(Unusable::Damaged(fault.unwrap_or_default().to_owned())),
+    }
+}
+
+fn number(connection: &Connection, query: &str) -> rusqlite::Result<i64> {
+    connection.query_row(query, [], |row| row.get(0))
+}
+
+/// How many migrations the file has had.
+pub(super) fn version(connection: &Connection) -> Result<usize, Unusable> {
+    let version = number(connection, "PRAGMA user_version")?;
+    match number(connection, "PRAGMA application_id")? {
+        APPLICATION_ID => usize::try_from(version)
+            .ok()
+            .filter(|&had| had <= MIGRATIONS.len())
+            .ok_or(Unusable::Newer(version)),
+        0 if version == 0 && number(connection, "SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
+        _ => Err(Unusable::Foreign),
+    }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Unusable> {
+    let pending = &MIGRATIONS[version(connection)?..];
+    if !pending.is_empty() {
+        let transaction = connection.transaction()?;
+        pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
+        transaction.execute_batch(&format!(
+            "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {};",
+            MIGRATIONS.len()
+        ))?;
+        transaction.commit()?;
+    }
+    Ok(())
+}
