@@ -66,14 +66,26 @@ pub struct Verified {
 pub fn verify(json: &str) -> Result<Verified, VerifyError> {
     let mut received = strict_json::parse(json).map_err(unreadable)?;
     check_understood(&received)?;
-    let record = Record::deserialize(&received).map_err(unreadable)?;
-    check_commitments(&record)?;
-    let end = check_play(&record)?;
+    let record = Record::deserialize(&received).map_err(|error| unreadable(located(error, json)))?;
     if let Some(fields) = received.as_object_mut() {
         fields.remove("signature");
     }
-    check_signature(&record, &serde_json_canonicalizer::to_vec(&received).map_err(unreadable)?)?;
+    let signed = is_signed(&record, &serde_json_canonicalizer::to_vec(&received).map_err(unreadable)?);
+    let end = check_commitments(&record).and_then(|()| check_play(&record)).map_err(|error| match error {
+        // An edited file accuses nobody, unlike a fault that the server put its name to.
+        VerifyError::Wrong(why) if !signed => {
+            VerifyError::Wrong(format!("{why}; its signature fails too, so it may have been edited since"))
+        }
+        other => other,
+    })?;
+    require!(signed, "the signature does not match its contents and its key");
     Ok(Verified { record, end })
+}
+
+/// The same error with its line and column, which only reading the text itself can give.
+fn located(error: serde_json::Error, json: &str) -> serde_json::Error {
+    let from_text = serde_json::from_str::<Record>(json).err();
+    from_text.filter(|placed| placed.to_string().starts_with(&error.to_string())).unwrap_or(error)
 }
 
 fn unreadable(error: serde_json::Error) -> VerifyError {
@@ -170,15 +182,13 @@ fn check_move(played: &Move, recorded: &RecordedMove) -> Result<(), VerifyError>
     Ok(())
 }
 
-fn check_signature(record: &Record, canonical: &[u8]) -> Result<(), VerifyError> {
+fn is_signed(record: &Record, canonical: &[u8]) -> bool {
     let mut bytes = [0; Signature::BYTE_SIZE];
-    let valid = hex::decode_to_slice(&record.signature, &mut bytes).is_ok()
+    hex::decode_to_slice(&record.signature, &mut bytes).is_ok()
         && hex::encode(bytes) == record.signature
         && VerifyingKey::from_bytes(record.public_key.as_bytes())
             .and_then(|key| key.verify_strict(&signed_message(canonical), &Signature::from_bytes(&bytes)))
-            .is_ok();
-    require!(valid, "the signature does not match its contents and its key");
-    Ok(())
+            .is_ok()
 }
 
 impl Verified {

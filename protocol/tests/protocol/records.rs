@@ -70,7 +70,7 @@ fn changing_any_value_or_dropping_any_item_fails_even_when_signed_again() {
             assert!(verify(&forged.to_string()).is_err(), "{pointer} = {other}");
             if pointer != "/signature" {
                 let error = verify(&signed_again(forged).to_string()).expect_err(&pointer);
-                assert!(!error.to_string().contains("signature"), "{pointer} = {other}: {error}");
+                assert!(!error.to_string().contains("the signature"), "{pointer} = {other}: {error}");
             }
             forgeries += 1;
         }
@@ -94,6 +94,20 @@ fn the_first_thing_that_is_wrong_is_named() {
         *record.pointer_mut(pointer).unwrap() = value;
         assert_wrong(verify(&record.to_string()), says);
     }
+}
+
+#[test]
+fn an_edited_file_is_told_from_a_fault_that_the_server_signed() {
+    let mut record = shuffle().record(play_out);
+    record["header"]["players"][2] = json!("Zoe\u{308} 🐍");
+    assert_wrong(verify(&record.to_string()), "may have been edited");
+    assert!(!verify(&signed_again(record).to_string()).unwrap_err().to_string().contains("edited"));
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_located() {
+    let text = shuffle().record(play_out).to_string().replace("\"turn\":2}", "\n\"turn\":\"n/a\"}");
+    assert!(matches!(verify(&text), Err(VerifyError::Unreadable(why)) if why.contains("line 2")));
 }
 
 #[test]
