@@ -6,6 +6,9 @@ pub mod boardfile;
 pub mod cli;
 pub mod client;
 mod net;
+#[cfg(all(test, unix))]
+#[path = "../tests/services/mod.rs"]
+pub mod services;
 mod store;
 
 pub use ladders_protocol as protocol;
