@@ -2,7 +2,10 @@
 
 mod batch;
 mod encoding;
+pub(crate) mod postgres;
 pub(crate) mod sqlite;
+#[cfg(all(test, unix))]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -195,8 +198,18 @@ pub(crate) struct OpenError(String);
 
 /// Opens `:memory:`, a SQLite file or a `postgres://` URL, making and migrating it as needed.
 pub(crate) async fn open(database: &str) -> Result<Arc<dyn Store>, OpenError> {
-    if database.contains("://") {
-        return Err(OpenError("a database is a file or :memory:".into()));
+    if is_url(database) {
+        let always = tokio::sync::watch::channel(true).1;
+        return Ok(Arc::new(postgres::PostgresStore::open(database, always).await?));
     }
     Ok(Arc::new(sqlite::SqliteStore::open(database).await?))
+}
+
+/// Whether this is meant for a database server. A mistyped URL counts: as a file name, its password would be shown.
+pub(crate) fn is_url(database: &str) -> bool {
+    let start = database.trim_start().to_ascii_lowercase();
+    start.starts_with("postgres:")
+        || start.starts_with("postgresql:")
+        || start.contains("://")
+        || start.contains("password=")
 }

@@ -1,5 +1,7 @@
 //! The embedded store: one SQLite file, which one server owns.
 
+mod backup;
+mod export;
 mod file;
 mod journal;
 mod queries;
@@ -15,6 +17,8 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
+pub(crate) use self::backup::backup;
+pub(super) use self::export::Export;
 use self::file::{Database, Unusable};
 use self::threads::Threads;
 use self::writer::{FIRST_EPOCH, Write, Writer};
@@ -64,6 +68,9 @@ fn unlist(lists: &mut Lists, room: RoomId) {
 }
 
 fn connect(location: &str) -> Result<(Identity, Writer, Option<Connection>), Unusable> {
+    if location.is_empty() {
+        return Err(Unusable::Other("it has no name".into()));
+    }
     let path = (location != ":memory:").then_some(Path::new(location));
     path.map(file::create).transpose()?;
     let writer = Writer::new(path.map_or_else(Database::in_memory, Database::open)?)?;

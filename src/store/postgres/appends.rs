@@ -1,0 +1,121 @@
+//! Stores all waiting appends with one statement, which also checks each one's epoch and `seq`.
+
+use futures::future::join_all;
+use tokio::sync::{mpsc, oneshot};
+use tokio_postgres::error::SqlState;
+use tokio_util::sync::CancellationToken;
+
+use super::pool::{Fault, Pool};
+use crate::store::encoding::{self, int};
+use crate::store::{Append, Epoch, RoomId, StoreError, StoreResult, batch};
+
+/// One statement is one transaction, so a node that freezes holds no lock. Of two appends to one room,
+/// the update takes one. Pruning never reaches the latest checkpoint.
+const APPEND: &str = "
+    WITH accepted AS (
+        UPDATE ladders.rooms r SET seq = a.last_seq, checkpoint = coalesce(a.new_checkpoint, r.checkpoint)
+        FROM unnest(
+            $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bytea[],
+            $8::bigint[], $9::boolean[], $10::text[], $11::text[], $12::text[], $13::bytea[]
+        ) WITH ORDINALITY AS a(
+            room, epoch, previous_seq, last_seq, new_checkpoint, entries,
+            prune_before, delete_records, drop_alias, game, summary, record, number
+        )
+        WHERE r.id = a.room AND r.epoch = a.epoch AND r.seq = a.previous_seq AND r.owner IS NOT DISTINCT FROM $1
+        RETURNING a.*, r.checkpoint
+    ), stored AS (
+        INSERT INTO ladders.chunks SELECT room, last_seq, entries FROM accepted WHERE last_seq > previous_seq
+    ), pruned AS (
+        DELETE FROM ladders.chunks c USING accepted a
+        WHERE a.prune_before IS NOT NULL AND c.room = a.room AND c.last_seq < least(a.prune_before, a.checkpoint)
+    ), renamed AS (
+        DELETE FROM ladders.aliases s USING accepted a WHERE s.alias = a.drop_alias AND s.room = a.room
+    ), forgotten AS (
+        DELETE FROM ladders.records g USING accepted a WHERE a.delete_records AND g.room = a.room
+    ), recorded AS (
+        INSERT INTO ladders.records (game, room, summary, record)
+        SELECT game, room, summary, record FROM accepted WHERE game IS NOT NULL
+    )
+    SELECT number FROM accepted";
+
+pub(super) struct Pending {
+    pub room: RoomId,
+    pub epoch: Epoch,
+    pub previous_seq: u64,
+    pub append: Append,
+    pub reply: oneshot::Sender<StoreResult<()>>,
+}
+
+pub(super) async fn carry(
+    pool: Pool,
+    node: String,
+    mut queue: mpsc::Receiver<Pending>,
+    closing: CancellationToken,
+) {
+    let mut pending = Vec::new();
+    while batch::gather(&mut queue, &closing, &mut pending).await {
+        // Whoever has stopped waiting will claim the room again, and needs nothing stored.
+        pending.retain(|waiting| !waiting.reply.is_closed());
+        let outcomes = match store(&pool, &node, &pending).await {
+            Ok(outcomes) => outcomes,
+            Err(fault) if is_about_one_row(&fault) => {
+                join_all(pending.iter().map(|one| store_alone(&pool, &node, one))).await
+            }
+            Err(fault) => {
+                tracing::warn!(error = %fault, appends = pending.len(), "cannot write to the database");
+                vec![Err(fault.into()); pending.len()]
+            }
+        };
+        for (waiting, outcome) in pending.drain(..).zip(outcomes) {
+            let _ = waiting.reply.send(outcome);
+        }
+    }
+    pool.close();
+}
+
+/// Bad data, a broken constraint, a deadlock, a value too large or a locked row. Nothing was stored.
+fn is_about_one_row(fault: &Fault) -> bool {
+    let classes = ["22", "23", "40", "54", "55"];
+    fault.code.as_ref().is_some_and(|code| classes.iter().any(|class| code.code().starts_with(class)))
+}
+
+async fn store_alone(pool: &Pool, node: &str, one: &Pending) -> StoreResult<()> {
+    match store(pool, node, std::slice::from_ref(one)).await {
+        Ok(mut outcomes) => outcomes.remove(0),
+        Err(fault) if fault.code == Some(SqlState::UNIQUE_VIOLATION) => Err(StoreError::Conflict),
+        Err(fault) => Err(fault.into()),
+    }
+}
+
+async fn store(pool: &Pool, node: &str, batch: &[Pending]) -> Result<Vec<StoreResult<()>>, Fault> {
+    fn column<'a, T>(batch: &'a [Pending], value: impl Fn(&'a Pending) -> T) -> Vec<T> {
+        batch.iter().map(value).collect()
+    }
+    let accepted = pool
+        .query(
+            APPEND,
+            &[
+                &node,
+                &column(batch, |one| int(one.room)),
+                &column(batch, |one| int(one.epoch)),
+                &column(batch, |one| int(one.previous_seq)),
+                &column(batch, |one| int(one.previous_seq + one.append.entries.len() as u64)),
+                &column(batch, |one| {
+                    encoding::last_checkpoint(one.previous_seq, &one.append.entries).map(int)
+                }),
+                &column(batch, |one| encoding::chunk(&one.append.entries)),
+                &column(batch, |one| one.append.prune_before.map(int)),
+                &column(batch, |one| one.append.delete_records),
+                &column(batch, |one| one.append.drop_alias.as_deref()),
+                &column(batch, |one| one.append.record.as_ref().map(|record| &record.game)),
+                &column(batch, |one| one.append.record.as_ref().and_then(|record| record.summary.as_ref())),
+                &column(batch, |one| one.append.record.as_ref().map(encoding::pack_record)),
+            ],
+        )
+        .await?;
+    let mut outcomes = vec![Err(StoreError::Conflict); batch.len()];
+    for row in accepted {
+        outcomes[row.try_get::<_, i64>(0)? as usize - 1] = Ok(());
+    }
+    Ok(outcomes)
+}

@@ -1,0 +1,269 @@
+//! The shared store: PostgreSQL, for one node or many.
+
+mod address;
+mod appends;
+mod import;
+mod lease;
+mod pool;
+mod rooms;
+mod schema;
+mod tls;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, timeout};
+use tokio_postgres::Row;
+use tokio_postgres::types::FromSql;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::{AbortOnDropHandle, TaskTracker};
+
+use self::address::Address;
+use self::appends::Pending;
+pub(crate) use self::import::import;
+use self::pool::{DEADLINE, Fault, Pool};
+use super::encoding::{self, int};
+use super::{
+    Append, Claim, Entry, Epoch, Identity, List, Listed, OpenError, RoomId, Store, StoreError, StoreResult,
+    batch,
+};
+
+/// Appends and the lease have connections besides these, so that no crowd of readers can hold them up.
+const SHARED_CONNECTIONS: usize = 6;
+
+/// For start-up, which may wait for another node's migration.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// For each of the two steps of closing. A server has five seconds to shut down.
+const CLOSING_STEP: Duration = Duration::from_millis(1500);
+
+pub(crate) struct PostgresStore {
+    identity: Identity,
+    node: String,
+    pool: Pool,
+    appends: mpsc::Sender<Pending>,
+    /// Rooms whose last claim, release or deletion had no clear outcome. This node may own them with nobody
+    /// running them, so they are due until a claim settles it.
+    unsettled: Mutex<BTreeSet<RoomId>>,
+    renewing: AbortOnDropHandle<()>,
+    closing: CancellationToken,
+    appending: TaskTracker,
+}
+
+impl PostgresStore {
+    /// Joins the database as a new node, whose lease is renewed only while `gate` is true.
+    pub(crate) async fn open(url: &str, gate: watch::Receiver<bool>) -> Result<Self, OpenError> {
+        let address = parse(url)?;
+        let pool = Pool::new(&address, SHARED_CONNECTIONS);
+        let joined = timeout(PATIENCE, join(&pool)).await.unwrap_or_else(|_| Err(Fault::late()));
+        let (identity, node) =
+            joined.map_err(|reason| OpenError(format!("cannot open the database {address}: {reason}")))?;
+        tracing::info!(node, database = %address, "joined the database");
+
+        let renewing =
+            AbortOnDropHandle::new(tokio::spawn(lease::keep(Pool::new(&address, 1), node.clone(), gate)));
+        let (closing, appending) = (CancellationToken::new(), TaskTracker::new());
+        let (appends, queue) = mpsc::channel(batch::QUEUE);
+        appending.spawn(appends::carry(Pool::new(&address, 2), node.clone(), queue, closing.clone()));
+        appending.close();
+        Ok(Self { identity, node, pool, appends, unsettled: Mutex::default(), renewing, closing, appending })
+    }
+
+    /// This node's id, which is new at every start: 16 hex digits.
+    pub(crate) fn node(&self) -> &str {
+        &self.node
+    }
+
+    fn settle<T>(&self, room: RoomId, outcome: StoreResult<T>) -> StoreResult<T> {
+        match outcome {
+            Err(StoreError::Unavailable(_)) => self.unsettled.lock().insert(room),
+            _ => self.unsettled.lock().remove(&room),
+        };
+        outcome
+    }
+
+    /// PostgreSQL's text cannot hold a NUL, so a key with one names nothing.
+    async fn by_key(&self, sql: &str, key: &str) -> StoreResult<Option<Row>> {
+        if key.contains('\0') {
+            return Ok(None);
+        }
+        Ok(self.pool.query(sql, &[&key]).await?.pop())
+    }
+}
+
+fn parse(url: &str) -> Result<Address, OpenError> {
+    Address::parse(url).map_err(|reason| OpenError(format!("cannot use the PostgreSQL URL: {reason}")))
+}
+
+async fn join(pool: &Pool) -> Result<(Identity, String), Fault> {
+    let no_entropy = |error: getrandom::Error| Fault::new(error.to_string());
+    let node = format!("{:016x}", getrandom::u64().map_err(no_entropy)?);
+    let mut client = pool.connection(Instant::now() + 2 * DEADLINE).await?;
+    let transaction = schema::migrated(&mut client).await?;
+    let identity = schema::identity(&transaction, &Identity::random().map_err(no_entropy)?).await?;
+    lease::register(&transaction, &node).await?;
+    transaction.commit().await?;
+    Ok((identity, node))
+}
+
+fn column<'a, T: FromSql<'a>>(row: &'a Row, index: usize) -> StoreResult<T> {
+    Ok(row.try_get(index).map_err(Fault::from)?)
+}
+
+fn unsigned(row: &Row, index: usize) -> StoreResult<u64> {
+    column(row, index).map(i64::cast_unsigned)
+}
+
+fn listed(row: &Row) -> StoreResult<Listed> {
+    Ok(Listed { cursor: unsigned(row, 0)?, summary: column(row, 1)?, stored_at: unsigned(row, 2)? })
+}
+
+/// Capped at three centuries, which a timestamp can always hold.
+fn seconds(duration: Duration) -> f64 {
+    duration.as_secs_f64().min(1e10)
+}
+
+fn list_name(list: List) -> &'static str {
+    match list {
+        List::Open => "open",
+        List::Live => "live",
+    }
+}
+
+#[async_trait]
+impl Store for PostgresStore {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    async fn create_room(&self, aliases: Vec<String>, entries: Vec<Entry>) -> StoreResult<Claim> {
+        self.insert_room(&aliases, entries).await
+    }
+
+    async fn find_room(&self, alias: &str) -> StoreResult<Option<RoomId>> {
+        let row = self.by_key("SELECT room FROM ladders.aliases WHERE alias = $1", alias).await?;
+        row.map(|row| unsigned(&row, 0)).transpose()
+    }
+
+    async fn claim(&self, room: RoomId) -> StoreResult<Claim> {
+        self.settle(room, self.take_room(room).await)
+    }
+
+    async fn append(&self, room: RoomId, epoch: Epoch, previous_seq: u64, append: Append) -> StoreResult<()> {
+        let (reply, answer) = oneshot::channel();
+        let stored = async {
+            let pending = Pending { room, epoch, previous_seq, append, reply };
+            self.appends.send(pending).await.map_err(|_| StoreError::closed())?;
+            answer.await.map_err(|_| StoreError::closed())?
+        };
+        timeout(DEADLINE, stored).await.map_err(|_| Fault::late())?
+    }
+
+    async fn release(&self, room: RoomId, epoch: Epoch, wake_in: Duration) -> StoreResult<()> {
+        self.settle(room, self.release_room(room, epoch, wake_in).await)
+    }
+
+    async fn delete_room(&self, room: RoomId, epoch: Epoch) -> StoreResult<()> {
+        self.settle(room, self.remove_room(room, epoch).await)
+    }
+
+    async fn due_rooms(&self, limit: usize) -> StoreResult<Vec<RoomId>> {
+        let mut due = self.unowned_due_rooms(limit).await?;
+        let unsettled: Vec<_> = self
+            .unsettled
+            .lock()
+            .iter()
+            .filter(|room| !due.contains(room))
+            .take(limit - due.len())
+            .copied()
+            .collect();
+        due.extend(unsettled);
+        Ok(due)
+    }
+
+    async fn events(&self, room: RoomId, after: u64, max_bytes: usize) -> StoreResult<Vec<Bytes>> {
+        self.read_events(room, after, max_bytes).await
+    }
+
+    async fn publish(&self, room: RoomId, listing: Option<(List, String)>) -> StoreResult<()> {
+        let put = "
+            INSERT INTO ladders.listings SELECT id, $3, $4 FROM ladders.rooms WHERE id = $2 AND owner = $1
+            ON CONFLICT (room) DO UPDATE SET list = excluded.list, summary = excluded.summary
+            RETURNING set_config('synchronous_commit', 'off', true)";
+        let remove = "
+            DELETE FROM ladders.listings USING ladders.rooms WHERE room = id AND id = $2 AND owner = $1
+            RETURNING set_config('synchronous_commit', 'off', true)";
+        match listing {
+            Some((list, summary)) => {
+                self.pool.query(put, &[&self.node, &int(room), &list_name(list), &summary]).await?
+            }
+            None => self.pool.query(remove, &[&self.node, &int(room)]).await?,
+        };
+        Ok(())
+    }
+
+    async fn rooms(&self, list: List, before: Option<u64>, limit: usize) -> StoreResult<Vec<Listed>> {
+        let sql = "
+            SELECT l.room, l.summary, 0::bigint FROM ladders.listings l
+            WHERE l.list = $1 AND l.room < $2 AND now() < (
+                SELECT n.expires_at FROM ladders.rooms r JOIN ladders.nodes n ON n.id = r.owner WHERE r.id = l.room
+            )
+            ORDER BY l.room DESC LIMIT $3";
+        let before = before.map_or(i64::MAX, int);
+        self.pool.query(sql, &[&list_name(list), &before, &int(limit)]).await?.iter().map(listed).collect()
+    }
+
+    async fn record(&self, game: &str) -> StoreResult<Option<String>> {
+        let row = self.by_key("SELECT record FROM ladders.records WHERE game = $1", game).await?;
+        row.map(|row| encoding::unpack_record(column(&row, 0)?)).transpose()
+    }
+
+    async fn recent_games(&self, before: Option<u64>, limit: usize) -> StoreResult<Vec<Listed>> {
+        let sql = "
+            SELECT id, summary, floor(extract(epoch FROM stored_at))::bigint FROM ladders.records
+            WHERE summary IS NOT NULL AND id < $1 ORDER BY id DESC LIMIT $2";
+        self.pool
+            .query(sql, &[&before.map_or(i64::MAX, int), &int(limit)])
+            .await?
+            .iter()
+            .map(listed)
+            .collect()
+    }
+
+    async fn delete_record(&self, game: &str) -> StoreResult<bool> {
+        Ok(self.by_key("DELETE FROM ladders.records WHERE game = $1 RETURNING id", game).await?.is_some())
+    }
+
+    async fn delete_old_records(&self, age: Duration, limit: usize) -> StoreResult<usize> {
+        let sql = "
+            DELETE FROM ladders.records WHERE id = ANY (ARRAY(
+                SELECT id FROM ladders.records WHERE stored_at <= now() - make_interval(secs => $1)
+                ORDER BY stored_at LIMIT $2 FOR UPDATE SKIP LOCKED
+            )) RETURNING id";
+        Ok(self.pool.query(sql, &[&seconds(age), &int(limit)]).await?.len())
+    }
+
+    async fn check(&self) -> StoreResult<()> {
+        self.check_lease().await
+    }
+
+    async fn close(&self) {
+        let first = !self.closing.is_cancelled();
+        self.closing.cancel();
+        self.renewing.abort();
+        if timeout(CLOSING_STEP, self.appending.wait()).await.is_err() {
+            tracing::warn!("the database did not take the last appends in time");
+        }
+        if first {
+            let given_up = timeout(CLOSING_STEP, lease::give_up(&self.pool, self.node())).await;
+            if let Err(error) = given_up.unwrap_or_else(|_| Err(Fault::late())) {
+                tracing::warn!(%error, "cannot give up the lease; it will run out");
+            }
+            self.pool.close();
+        }
+    }
+}

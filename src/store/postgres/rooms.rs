@@ -1,0 +1,158 @@
+//! The statements that make, own and read rooms.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use tokio_postgres::Row;
+use tokio_postgres::error::SqlState;
+
+use super::lease::with_leases;
+use super::{PostgresStore, column, seconds, unsigned};
+use crate::store::encoding::{self, Run, int};
+use crate::store::{Claim, Entry, Epoch, RoomId, Store, StoreError, StoreResult};
+
+const CHUNKS_A_READ: i64 = 256;
+
+/// A claim is tried again if the room was released just as it failed.
+const CLAIM_ATTEMPTS: usize = 3;
+
+fn run(row: &Row) -> StoreResult<Run> {
+    Run::of_chunk(column(row, 0)?, column(row, 1)?)
+}
+
+fn lapsed() -> StoreError {
+    StoreError::Unavailable("this node's lease has lapsed".into())
+}
+
+impl PostgresStore {
+    /// The node that holds the room, which may be this one. `None` if the room can be claimed by any.
+    pub(crate) async fn owner(&self, room: RoomId) -> StoreResult<Option<String>> {
+        let sql = with_leases!(
+            "SELECT CASE WHEN owner NOT IN (SELECT id FROM gone) THEN owner END FROM ladders.rooms WHERE id = $2"
+        );
+        column(self.pool.query(sql, &[&self.node, &int(room)]).await?.first().ok_or(StoreError::NoRoom)?, 0)
+    }
+
+    pub(super) async fn check_lease(&self) -> StoreResult<()> {
+        let rows = self.pool.query(with_leases!("SELECT FROM me"), &[&self.node]).await?;
+        rows.first().map(drop).ok_or_else(lapsed)
+    }
+
+    pub(super) async fn insert_room(&self, aliases: &[String], entries: Vec<Entry>) -> StoreResult<Claim> {
+        let sql = with_leases!(
+            ", room AS (
+                INSERT INTO ladders.rooms (owner, seq, checkpoint) SELECT $1, $2, $3 FROM me RETURNING id, epoch
+            ), named AS (
+                INSERT INTO ladders.aliases SELECT DISTINCT alias, id FROM room, unnest($4::text[]) AS alias
+            ), stored AS (
+                INSERT INTO ladders.chunks SELECT id, $2, $5 FROM room
+            )
+            SELECT id, epoch FROM room"
+        );
+        let (seq, checkpoint) = (int(entries.len()), encoding::last_checkpoint(0, &entries).map_or(1, int));
+        match self
+            .pool
+            .query(sql, &[&self.node, &seq, &checkpoint, &aliases, &encoding::chunk(&entries)])
+            .await
+        {
+            Ok(rows) => {
+                let row = rows.first().ok_or_else(lapsed)?;
+                Ok(Claim::of_new_room(unsigned(row, 0)?, unsigned(row, 1)?, entries))
+            }
+            Err(fault) => {
+                for alias in aliases.iter().filter(|_| fault.code == Some(SqlState::UNIQUE_VIOLATION)) {
+                    if self.find_room(alias).await?.is_some() {
+                        return Err(StoreError::AliasTaken(alias.clone()));
+                    }
+                }
+                Err(fault.into())
+            }
+        }
+    }
+
+    /// The update waits for an append that is under way, and its new epoch shuts out any that comes later.
+    pub(super) async fn take_room(&self, room: RoomId) -> StoreResult<Claim> {
+        let take = with_leases!(
+            "UPDATE ladders.rooms SET owner = $1, epoch = epoch + 1, wake_at = NULL
+            WHERE id = $2 AND EXISTS (SELECT FROM me)
+                AND (owner IS NULL OR owner = $1 OR owner IN (SELECT id FROM gone))
+            RETURNING epoch, checkpoint"
+        );
+        let load = "SELECT last_seq, entries FROM ladders.chunks WHERE room = $1 AND last_seq >= $2 ORDER BY last_seq DESC";
+        for _ in 0..CLAIM_ATTEMPTS {
+            if let Some(taken) = self.pool.query(take, &[&self.node, &int(room)]).await?.first() {
+                let chunks = self.pool.query(load, &[&int(room), &column::<i64>(taken, 1)?]).await?;
+                let Run { last_seq: seq, entries } = Run::since_checkpoint(chunks.iter().map(run))?;
+                return Ok(Claim { room, epoch: unsigned(taken, 0)?, seq, entries });
+            }
+            match self.owner(room).await? {
+                Some(owner) if owner != self.node => return Err(StoreError::OwnedBy(owner)),
+                _ => self.check_lease().await?,
+            }
+        }
+        Err(StoreError::Unavailable("the room keeps changing hands".into()))
+    }
+
+    pub(super) async fn release_room(
+        &self,
+        room: RoomId,
+        epoch: Epoch,
+        wake_in: Duration,
+    ) -> StoreResult<()> {
+        let sql = "
+            WITH released AS (
+                UPDATE ladders.rooms SET owner = NULL, wake_at = now() + make_interval(secs => $4)
+                WHERE id = $2 AND epoch = $3 AND owner IS NOT DISTINCT FROM $1 RETURNING id
+            ), unlisted AS (
+                DELETE FROM ladders.listings WHERE room = (SELECT id FROM released)
+            )
+            SELECT FROM released";
+        let rows = self.pool.query(sql, &[&self.node, &int(room), &int(epoch), &seconds(wake_in)]).await?;
+        rows.first().map(drop).ok_or(StoreError::Conflict)
+    }
+
+    pub(super) async fn remove_room(&self, room: RoomId, epoch: Epoch) -> StoreResult<()> {
+        let sql = "
+            WITH deleted AS (
+                DELETE FROM ladders.rooms WHERE id = $2 AND epoch = $3 AND owner IS NOT DISTINCT FROM $1 RETURNING id
+            ), emptied AS (
+                DELETE FROM ladders.chunks WHERE room = (SELECT id FROM deleted)
+            )
+            SELECT FROM deleted";
+        let rows = self.pool.query(sql, &[&self.node, &int(room), &int(epoch)]).await?;
+        rows.first().map(drop).ok_or(StoreError::Conflict)
+    }
+
+    /// None while this node's lease has lapsed, since it could not claim them.
+    pub(super) async fn unowned_due_rooms(&self, limit: usize) -> StoreResult<Vec<RoomId>> {
+        let sql = with_leases!(
+            "SELECT id FROM (
+                (SELECT r.id FROM gone JOIN ladders.rooms r ON r.owner = gone.id LIMIT $2)
+                UNION ALL
+                (SELECT id FROM ladders.rooms WHERE wake_at <= now() ORDER BY wake_at LIMIT $2)
+            ) due WHERE EXISTS (SELECT FROM me) LIMIT $2"
+        );
+        self.pool.query(sql, &[&self.node, &int(limit)]).await?.iter().map(|row| unsigned(row, 0)).collect()
+    }
+
+    pub(super) async fn read_events(
+        &self,
+        room: RoomId,
+        after: u64,
+        max_bytes: usize,
+    ) -> StoreResult<Vec<Bytes>> {
+        let sql = "SELECT last_seq, entries FROM ladders.chunks WHERE room = $1 AND last_seq > $2 ORDER BY last_seq LIMIT $3";
+        let (mut events, mut size) = (Vec::new(), 0);
+        loop {
+            let after = after + events.len() as u64;
+            let chunks = self.pool.query(sql, &[&int(room), &int(after), &CHUNKS_A_READ]).await?;
+            let page = Run::events(chunks.iter().map(run), after, max_bytes - size)?;
+            size += page.iter().map(Bytes::len).sum::<usize>();
+            let last = page.is_empty() || int(chunks.len()) < CHUNKS_A_READ || size >= max_bytes;
+            events.extend(page);
+            if last {
+                return Ok(events);
+            }
+        }
+    }
+}
