@@ -1,1 +1,10 @@
-//! A client that takes part in the shuffle, resumes, and verifies each game.
+//! A client for a Ladders server.
+
+mod error;
+pub(crate) mod http;
+mod link;
+pub(crate) mod transport;
+
+pub use error::Error;
+pub use http::fetch_record;
+pub use link::Link;

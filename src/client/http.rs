@@ -1,0 +1,115 @@
+//! HTTP requests, bounded in size and time.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::{BodyExt as _, Full, LengthLimitError, Limited};
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST, LOCATION, USER_AGENT};
+use hyper::{Method, Request, Response, StatusCode};
+use hyper_util::rt::TokioIo;
+use tokio::time::timeout;
+use url::{Position, Url};
+
+use super::{Error, Link, transport};
+
+/// Room for the longest record: a million throws of six dice.
+const MAX_BODY: usize = 96 << 20;
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+const TOTAL_TIME: Duration = Duration::from_secs(60);
+const MAX_REDIRECTS: usize = 3;
+
+/// Downloads the record of a finished game, from a link that ends in `/g/ID` or `/api/games/ID`.
+/// The record is not checked: pass it to [`verify`](ladders_protocol::verify).
+pub async fn fetch_record(link: &str) -> Result<String, Error> {
+    let link: Link = link.parse()?;
+    let wrong_kind = || Error::Link(format!("{link} is not a link to a game, which ends in /g/ID"));
+    record(&link, link.game().ok_or_else(wrong_kind)?).await
+}
+
+pub(super) async fn record(server: &Link, game: &str) -> Result<String, Error> {
+    request(Method::GET, &server.url(&["api", "games", game]), None, None).await
+}
+
+/// Sends one request, and gives the body of a successful answer. A `GET` without a token follows
+/// redirects on the same host, as from `http` to `https`.
+pub(crate) async fn request(
+    method: Method,
+    url: &Url,
+    bearer: Option<&str>,
+    json: Option<String>,
+) -> Result<String, Error> {
+    let follows = method == Method::GET && bearer.is_none();
+    let body = json.map(Bytes::from);
+    let answer = async {
+        let mut url = url.clone();
+        let mut answer = exchange(&method, &url, bearer, body.clone()).await?;
+        for _ in 0..MAX_REDIRECTS {
+            let Some(next) = redirect(&url, &answer).filter(|_| follows) else { break };
+            url = next;
+            answer = exchange(&method, &url, None, None).await?;
+        }
+        Ok::<_, Error>(answer)
+    };
+    let late = |_| Error::connection(url, format!("no full answer in {} s", TOTAL_TIME.as_secs()));
+    let (head, body) = timeout(TOTAL_TIME, answer).await.map_err(late)??.into_parts();
+    if !head.status.is_success() {
+        return Err(failure(head.status, &body));
+    }
+    String::from_utf8(body.into()).map_err(|_| Error::Protocol("its answer is not UTF-8".into()))
+}
+
+/// The error for an answer that is no success, in the server's own words if it gave any.
+pub(super) fn failure(status: StatusCode, body: &[u8]) -> Error {
+    const LONGEST: usize = 600;
+    let explained = serde_json::from_slice::<serde_json::Value>(body).unwrap_or_default();
+    let message = explained["message"].as_str().or(status.canonical_reason()).unwrap_or("no reason given");
+    Error::Http { status: status.as_u16(), message: message.chars().take(LONGEST).collect() }
+}
+
+fn redirect(from: &Url, answer: &Response<Bytes>) -> Option<Url> {
+    let location = answer.headers().get(LOCATION).filter(|_| answer.status().is_redirection())?;
+    let to = from.join(location.to_str().ok()?).ok()?;
+    (to.host() == from.host() && ["https", from.scheme()].contains(&to.scheme())).then_some(to)
+}
+
+async fn exchange(
+    method: &Method,
+    url: &Url,
+    bearer: Option<&str>,
+    json: Option<Bytes>,
+) -> Result<Response<Bytes>, Error> {
+    let mut request = Request::builder()
+        .method(method)
+        .uri(&url[Position::BeforePath..Position::AfterQuery])
+        .header(HOST, &url[Position::BeforeHost..Position::AfterPort])
+        .header(USER_AGENT, concat!("ladders/", env!("CARGO_PKG_VERSION")));
+    if let Some(token) = bearer {
+        request = request.header(AUTHORIZATION, format!("Bearer {token}"));
+    }
+    if json.is_some() {
+        request = request.header(CONTENT_TYPE, "application/json");
+    }
+    let request = request.body(Full::new(json.unwrap_or_default()));
+    let request = request.map_err(|error| Error::Link(format!("this request cannot be sent: {error}")))?;
+
+    let broken = |error: hyper::Error| Error::connection(url, error);
+    let stream = timeout(CONNECT_TIME, transport::connect(url)).await;
+    let stream = stream.map_err(|_| Error::connection(url, "it does not answer"))??;
+    let handshake = hyper::client::conn::http1::handshake(TokioIo::new(stream));
+    let (mut sender, connection) = handshake.await.map_err(broken)?;
+    let answer = async {
+        let (head, body) = sender.send_request(request).await.map_err(broken)?.into_parts();
+        match Limited::new(body, MAX_BODY).collect().await {
+            Ok(body) => Ok(Response::from_parts(head, body.to_bytes())),
+            Err(error) if error.is::<LengthLimitError>() => {
+                Err(Error::Protocol(format!("its answer is larger than {} MiB", MAX_BODY >> 20)))
+            }
+            Err(error) => Err(Error::connection(url, error)),
+        }
+    };
+    tokio::select! {
+        biased;
+        answer = answer => answer,
+        Err(error) = connection => Err(broken(error)),
+    }
+}
