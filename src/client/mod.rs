@@ -1,10 +1,48 @@
 //! A client for a Ladders server.
+//!
+//! A [`Client`] takes part in every shuffle, keeps its receipts, reconnects and catches up when its
+//! link breaks, and checks each game's record against what it saw. It needs a tokio runtime. For
+//! `https` it trusts the system's roots, or those in `SSL_CERT_FILE`.
+//!
+//! ```no_run
+//! use ladders::client::{Client, Update};
+//!
+//! # async fn play() -> Result<(), ladders::client::Error> {
+//! let invite = "http://localhost:8080/r/K7M2QX".parse()?;
+//! let mut client = Client::builder(invite).name("Bo").join().await?;
+//! let proof = loop {
+//!     client.throw()?;
+//!     match client.next().await? {
+//!         Update::Checked { verdict, .. } => break verdict?,
+//!         Update::Warning(warning) => eprintln!("{warning}"),
+//!         _ => {}
+//!     }
+//! };
+//! println!("seat {:?} won", proof.verified.end().winner());
+//! # Ok(())
+//! # }
+//! ```
 
+mod audit;
+mod builder;
+mod driver;
 mod error;
+mod folder;
+mod handle;
 pub(crate) mod http;
 mod link;
+pub(crate) mod random;
+mod session;
+mod shuffle;
+pub(crate) mod socket;
 pub(crate) mod transport;
+mod update;
+mod witness;
 
+pub use builder::Builder;
 pub use error::Error;
+pub use handle::Client;
 pub use http::fetch_record;
 pub use link::Link;
+pub use update::{Update, Warning};
+pub use witness::Proof;

@@ -24,7 +24,9 @@ static TLS: LazyLock<Result<TlsConnector, String>> = LazyLock::new(|| {
         let cause = found.errors.first().map(|error| format!(" ({error})")).unwrap_or_default();
         return Err(format!("no trusted certificates were found{cause}; name some in SSL_CERT_FILE"));
     }
-    let config = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is quick to build")]
+    let provider = rustls::crypto::ring::default_provider();
+    let config = ClientConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()
         .map_err(|error| error.to_string())?
         .with_root_certificates(roots)

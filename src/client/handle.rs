@@ -1,0 +1,141 @@
+//! The client as its user holds it.
+
+use ladders_protocol::Secret;
+use ladders_protocol::wire::{Command, Event, MemberId, Notice, State, Welcome};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+
+use super::driver::Driver;
+use super::{Builder, Error, Link, Update};
+
+/// While this many updates are unread, the socket is not read either.
+const UNREAD_UPDATES: usize = 1024;
+const UNSENT_COMMANDS: usize = 64;
+
+/// One member or spectator in one room. See the [module](super) for an example.
+///
+/// Dropping it closes the connection, and keeps the seat.
+#[derive(Debug)]
+pub struct Client {
+    commands: mpsc::Sender<Command>,
+    updates: mpsc::Receiver<Result<Update, Error>>,
+    driver: JoinHandle<()>,
+    invite: Link,
+    watch_link: Link,
+    token: Secret,
+    member: Option<MemberId>,
+    state: State,
+    /// The turn that [`Client::throw`] was called for.
+    thrown: Option<u32>,
+}
+
+impl Client {
+    /// Prepares a client for the server, or the room, that `link` names.
+    pub fn builder(link: Link) -> Builder {
+        Builder::new(link)
+    }
+
+    pub(super) async fn enter(options: Builder, entry: Command, token: Secret) -> Result<Self, Error> {
+        let (commands, to_send) = mpsc::channel(UNSENT_COMMANDS);
+        let (to_tell, updates) = mpsc::channel(UNREAD_UPDATES);
+        let (invite, watch_link) = (options.link.clone(), options.link.clone());
+        let driver = tokio::spawn(Driver::new(options, entry, to_send, to_tell).run());
+        let (member, state, thrown) = (None, State::default(), None);
+        let mut client = Self { commands, updates, driver, invite, watch_link, token, member, state, thrown };
+        while !matches!(client.next().await?, Update::Notice(Notice::Welcome(_))) {}
+        Ok(client)
+    }
+
+    /// Waits for the next update. After an error the client is no longer in the room.
+    /// It is safe to cancel, as in `select!`.
+    pub async fn next(&mut self) -> Result<Update, Error> {
+        let update = self.updates.recv().await.ok_or(Error::Ended)??;
+        match &update {
+            Update::Event(numbered) => {
+                self.state.apply(&numbered.event);
+                if matches!(numbered.event, Event::Started { .. } | Event::Paused { .. }) {
+                    self.thrown = None;
+                }
+            }
+            Update::Notice(Notice::Welcome(welcome)) => self.adopt(welcome),
+            _ => {}
+        }
+        Ok(update)
+    }
+
+    fn adopt(&mut self, welcome: &Welcome) {
+        self.watch_link = self.watch_link.with_watch_code(&welcome.watch_code);
+        let watch_only = welcome.room == welcome.watch_code;
+        self.invite = if watch_only { self.watch_link.clone() } else { self.invite.with_room(&welcome.room) };
+        self.member.clone_from(&welcome.member);
+        self.token = welcome.token.unwrap_or(self.token);
+        if let Some(state) = &welcome.state {
+            (self.state, self.thrown) = (state.clone(), None);
+        }
+    }
+
+    /// The room, as of the last update that [`next`](Self::next) gave.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The member's id; `None` for a spectator.
+    pub fn member(&self) -> Option<&str> {
+        self.member.as_deref()
+    }
+
+    /// Whether this member is the host.
+    pub fn is_host(&self) -> bool {
+        self.member.is_some() && self.member == self.state.host
+    }
+
+    /// Whether a throw is due from one of this member's seats, and has not been asked for yet.
+    pub fn is_my_turn(&self) -> bool {
+        let due = self.state.next.as_ref().filter(|_| !self.state.paused);
+        due.is_some_and(|next| Some(&*next.member) == self.member() && Some(next.turn) != self.thrown)
+    }
+
+    /// The link that others join with. For someone who came by the watch-only link, that link.
+    pub fn invite(&self) -> &Link {
+        &self.invite
+    }
+
+    /// The link that lets others watch, but not play.
+    pub fn watch_link(&self) -> &Link {
+        &self.watch_link
+    }
+
+    /// The secret that brings this member back from another process: see [`Builder::resume`].
+    pub fn token(&self) -> Secret {
+        self.token
+    }
+
+    /// Throws, if it [is this member's turn](Self::is_my_turn), and says whether it was. The throw is
+    /// made exactly once, even if the connection breaks meanwhile.
+    pub fn throw(&mut self) -> Result<bool, Error> {
+        let Some(next) = self.state.next.as_ref().filter(|_| self.is_my_turn()) else { return Ok(false) };
+        self.send(Command::Roll { turn: next.turn, game: self.state.game.clone() })?;
+        self.thrown = Some(next.turn);
+        Ok(true)
+    }
+
+    /// Sends any other command, as soon as there is a connection, and at most once. A refusal
+    /// arrives as an `error` notice.
+    pub fn send(&self, command: Command) -> Result<(), Error> {
+        match self.commands.try_send(command) {
+            Err(mpsc::error::TrySendError::Full(_)) => Err(Error::Backlog),
+            // If the driver has ended, `next` is about to say why.
+            Ok(()) | Err(mpsc::error::TrySendError::Closed(_)) => Ok(()),
+        }
+    }
+
+    /// Sends what is still to be sent, if there is a connection, and closes it. A seat is kept.
+    pub async fn close(self) {
+        drop((self.commands, self.updates));
+        if let Err(error) = self.driver.await
+            && error.is_panic()
+        {
+            std::panic::resume_unwind(error.into_panic());
+        }
+    }
+}

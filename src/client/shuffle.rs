@@ -1,0 +1,95 @@
+//! A member's part in one attempt at the shuffle.
+
+use ladders_protocol::wire::{Command, State};
+use ladders_protocol::{Digest, Header, SealedHeader, Seat, Secret};
+
+use super::random;
+
+/// A secret, and the table that it was committed for.
+pub(super) struct Shuffle {
+    /// The room when the attempt began, or when the client arrived in it.
+    shown: State,
+    /// The client arrived late, so `shown` may also have seats that wait for the next game.
+    late: bool,
+    seat: Seat,
+    secret: Secret,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Committed,
+    Revealed,
+    Withheld,
+}
+
+/// Why a secret is not revealed.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Objection {
+    /// The commitment came too late, or another socket's came first.
+    LeftOut,
+    /// The header has something else than was shown.
+    Differs(&'static str),
+}
+
+impl Shuffle {
+    /// Draws a secret for the attempt that `state` is in, if `member` has a seat.
+    pub(super) fn begin(state: &State, member: &str, late: bool) -> Option<Self> {
+        let seat = state.seats_of(member).next()?;
+        Some(Self { shown: state.clone(), late, seat, secret: random::secret(), stage: Stage::Committed })
+    }
+
+    pub(super) fn is_for(&self, state: &State) -> bool {
+        let shown = &self.shown;
+        (&shown.game, shown.attempt, shown.server_commitment)
+            == (&state.game, state.attempt, state.server_commitment)
+    }
+
+    pub(super) fn commitment(&self) -> Digest {
+        self.secret.commitment()
+    }
+
+    /// What the server may still need from this member. Sending it again is harmless.
+    pub(super) fn command(&self) -> Option<Command> {
+        let (game, attempt) = (self.shown.game.clone()?, self.shown.attempt);
+        match self.stage {
+            Stage::Committed => Some(Command::Commit { game, attempt, commitment: self.commitment() }),
+            Stage::Revealed => Some(Command::Reveal { game, attempt, secret: self.secret }),
+            Stage::Withheld => None,
+        }
+    }
+
+    /// Decides whether to reveal for `header`. Only the first header is considered: for any other
+    /// the answer is `None`.
+    pub(super) fn consider(&mut self, header: &SealedHeader) -> Option<Result<(), Objection>> {
+        let Stage::Committed = self.stage else { return None };
+        let verdict = self.check(header);
+        self.stage = if verdict.is_ok() { Stage::Revealed } else { Stage::Withheld };
+        Some(verdict)
+    }
+
+    fn check(&self, header: &Header) -> Result<(), Objection> {
+        let own = Some(self.commitment());
+        if !header.commitments.contains(&own) {
+            return Err(Objection::LeftOut);
+        }
+        let (shown, seats) = (&self.shown, header.players.len());
+        let mut rules = shown.settings.rules.clone();
+        rules.max_throws = Some(rules.throw_cap(&shown.settings.board, seats));
+        let names = shown.players.iter().map(|player| &player.name);
+        let names = names.take(if self.late { seats } else { usize::MAX });
+        let checks = [
+            ("version", header.version == Header::VERSION),
+            ("game", shown.game.as_ref() == Some(&header.game)),
+            ("attempt", header.attempt == shown.attempt),
+            ("server commitment", Some(header.server_commitment) == shown.server_commitment),
+            ("first seat", header.first == shown.first),
+            ("board", header.board == shown.settings.board),
+            ("list of players", names.eq(&header.players)),
+            ("set of rules", header.rules == rules),
+            ("number of commitments", header.commitments.len() == seats),
+            ("seat for this player", header.commitments.get(self.seat) == Some(&own)),
+        ];
+        checks.iter().find(|(_, holds)| !holds).map_or(Ok(()), |(part, _)| Err(Objection::Differs(part)))
+    }
+}

@@ -1,0 +1,109 @@
+//! A WebSocket that notices when its link has died.
+
+use std::time::Duration;
+
+use futures::{SinkExt as _, StreamExt as _};
+use ladders_protocol::wire::{Command, Request, ServerMessage, close};
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{self, Message};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use url::Url;
+
+use super::transport::{self, Transport};
+use super::{Error, http};
+
+/// A snapshot holds the board twice, and the largest board is about 150 kB.
+const MAX_MESSAGE: usize = 4 << 20;
+const READ_BUFFER: usize = 4096;
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+const CLOSE_TIME: Duration = Duration::from_secs(1);
+
+/// Opens a WebSocket to the `http` or `https` `url` over `stream`.
+pub(crate) async fn upgrade(url: &Url, stream: Transport) -> Result<WebSocketStream<Transport>, Error> {
+    let config = WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER)
+        .max_message_size(Some(MAX_MESSAGE))
+        .max_frame_size(Some(MAX_MESSAGE));
+    match client_async_with_config(url.as_str().replacen("http", "ws", 1), stream, Some(config)).await {
+        Ok((socket, _)) => Ok(socket),
+        Err(tungstenite::Error::Http(answer)) => {
+            Err(http::failure(answer.status(), answer.body().as_deref().unwrap_or_default()))
+        }
+        Err(error) => Err(Error::connection(url, error)),
+    }
+}
+
+/// What a close frame means: an error that passes, unless its code says not to come back.
+pub(crate) fn closed(url: &Url, frame: Option<CloseFrame>) -> Error {
+    let Some(frame) = frame else { return Error::connection(url, "the connection was closed") };
+    match u16::from(frame.code) {
+        code @ (1002 | 1003 | 1007..=1009 | close::LEFT..) => {
+            Error::Closed { code, reason: frame.reason.to_string() }
+        }
+        code => Error::connection(url, format!("closed with code {code} {}", frame.reason).trim_end()),
+    }
+}
+
+pub(super) struct Socket {
+    stream: WebSocketStream<Transport>,
+    url: Url,
+    heartbeat: Duration,
+    /// When silence next calls for a ping or, after one, for giving up.
+    deadline: Instant,
+    pinged: bool,
+}
+
+impl Socket {
+    pub(super) async fn open(url: Url, heartbeat: Duration) -> Result<Self, Error> {
+        let open = timeout(CONNECT_TIME, async { upgrade(&url, transport::connect(&url).await?).await });
+        let stream = open.await.map_err(|_| Error::connection(&url, "it does not answer"))??;
+        Ok(Self { stream, url, heartbeat, deadline: Instant::now() + heartbeat, pinged: false })
+    }
+
+    pub(super) async fn send(&mut self, request: &Request) -> Result<(), Error> {
+        match timeout(self.heartbeat, self.stream.send(Message::text(request.to_json()))).await {
+            Ok(sent) => sent.map_err(|error| Error::connection(&self.url, error)),
+            Err(_) => Err(Error::connection(&self.url, "it has stopped reading")),
+        }
+    }
+
+    /// The next message. Safe to cancel.
+    pub(super) async fn receive(&mut self) -> Result<ServerMessage, Error> {
+        loop {
+            let Ok(frame) = timeout_at(self.deadline, self.stream.next()).await else {
+                if self.pinged {
+                    return Err(Error::connection(&self.url, "it has gone silent"));
+                }
+                (self.deadline, self.pinged) = (Instant::now() + self.heartbeat, true);
+                self.send(&Command::Ping.into()).await?;
+                continue;
+            };
+            (self.deadline, self.pinged) = (Instant::now() + self.heartbeat, false);
+            match frame {
+                Some(Ok(Message::Text(text))) => {
+                    let unreadable = |error| Error::Protocol(format!("a message cannot be read: {error}"));
+                    return ServerMessage::parse(&text).map_err(unreadable);
+                }
+                Some(Ok(Message::Close(frame))) => return Err(closed(&self.url, frame)),
+                Some(Ok(_)) => {}
+                Some(Err(tungstenite::Error::Capacity(error))) => {
+                    return Err(Error::Protocol(error.to_string()));
+                }
+                Some(Err(error)) => return Err(Error::connection(&self.url, error)),
+                None => return Err(closed(&self.url, None)),
+            }
+        }
+    }
+
+    /// Says goodbye, and reads until the server has too, so that it gets all that was sent.
+    pub(super) async fn close(mut self) {
+        let goodbye = async {
+            if self.stream.close(None).await.is_ok() {
+                while let Some(Ok(_)) = self.stream.next().await {}
+            }
+        };
+        // The socket is dropped either way.
+        _ = timeout(CLOSE_TIME, goodbye).await;
+    }
+}

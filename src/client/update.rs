@@ -1,0 +1,66 @@
+//! What a client tells its user.
+
+use std::time::Duration;
+
+use ladders_protocol::Receipt;
+use ladders_protocol::text::printable;
+use ladders_protocol::wire::{Notice, Numbered};
+
+use super::{Error, Proof};
+
+/// Something that happened. [`Client::state`](super::Client::state) already reflects it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Update {
+    /// The room's next event. None comes twice, and none is skipped unless a snapshot says so.
+    Event(Numbered),
+    /// Chat, the clock, a refused command and the like. A `welcome` means that the client is back in
+    /// the room; if it has a `state`, that stands in for the events that were missed.
+    Notice(Notice),
+    /// The connection is lost, and the client will try again.
+    #[non_exhaustive]
+    Reconnecting {
+        /// What happened.
+        reason: Error,
+        /// How long it waits first.
+        wait: Duration,
+    },
+    /// A game has ended, and its record was checked.
+    #[non_exhaustive]
+    Checked {
+        /// The game's id.
+        game: String,
+        /// [`Error::Record`] if the record was not accepted; another error if it could not be had.
+        verdict: Result<Box<Proof>, Error>,
+    },
+    /// Something that a player who cares about fair dice should be told.
+    Warning(Warning),
+}
+
+/// A reason to trust a game, or a server, less.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The header was sealed without this client's commitment, so the game proves nothing to it.
+    #[error("the shuffle went ahead without this player's secret, so fair dice cannot be proved to them")]
+    LeftOut,
+    /// The header has something else than was shown, so the secret was not revealed.
+    #[error("the server sealed a header with another {0} than it showed, so the secret was not revealed")]
+    FalseHeader(&'static str),
+    /// The seed of a voided shuffle is not the one that the server committed to.
+    #[error("the server disclosed another seed than it had committed to")]
+    FalseSeed,
+    /// The secret was revealed, but no game was finished with it. This happens when a rival's phone
+    /// sleeps, and also when an operator dislikes the dice.
+    #[error("receipt {} led to no finished game: {}", .receipt.receipt, printable(.reason))]
+    #[non_exhaustive]
+    Unfinished {
+        /// The receipt.
+        receipt: Receipt,
+        /// What became of the game.
+        reason: String,
+    },
+    /// A receipt or a record could not be kept, or looked up. Play goes on.
+    #[error(transparent)]
+    Bookkeeping(Error),
+}
