@@ -80,13 +80,16 @@ pub(crate) struct Claim {
     pub seq: u64,
     /// From the latest checkpoint to the end.
     pub entries: Vec<Entry>,
+    /// What was left of the wait set by the last release; zero if it has passed. `None` if the room was not
+    /// released: it is new, or was held by this server or by one that has since stopped.
+    pub due_in: Option<Duration>,
 }
 
 impl Claim {
     fn of_new_room(room: RoomId, epoch: Epoch, mut entries: Vec<Entry>) -> Self {
         let seq = entries.len() as u64;
         entries.drain(..entries.iter().rposition(|entry| entry.checkpoint).unwrap_or(0));
-        Self { room, epoch, seq, entries }
+        Self { room, epoch, seq, entries, due_in: None }
     }
 }
 

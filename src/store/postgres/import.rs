@@ -49,9 +49,12 @@ const RECORDS: Table = Table {
 /// Only PostgreSQL keeps where a room's history ends in the room's own row.
 const ROOMS: Table = Table {
     name: "rooms",
-    columns: "id, seq, checkpoint, wake_at",
-    types: &[Type::INT8, Type::INT8, Type::INT8, Type::TIMESTAMPTZ],
+    columns: "id, seq, checkpoint, wake_at, owner",
+    types: &[Type::INT8, Type::INT8, Type::INT8, Type::TIMESTAMPTZ, Type::TEXT],
 };
+
+/// Rooms that the SQLite server held pass to a node of this name, which has shut down.
+const FORMER_SERVER: &str = "sqlite";
 
 /// Copies the file's rooms, records and key. The file keeps them too. `progress` is told of each record.
 pub(crate) async fn import(file: &Path, url: &str, progress: impl Fn()) -> Result<Moved, OpenError> {
@@ -68,11 +71,14 @@ async fn copy_all(export: &Export, pool: &Pool, progress: impl Fn()) -> Result<M
     make_way(&transaction).await?;
     IDENTITY.copy(export, &transaction, || ()).await?;
 
+    let former = "INSERT INTO ladders.nodes VALUES ($1, '-infinity') ON CONFLICT DO NOTHING";
+    transaction.execute(former, &[&FORMER_SERVER]).await?;
     let mut writer = pin!(ROOMS.writer(&transaction).await?);
     for room in &rooms {
+        let owner = room.wake_at.is_none().then_some(FORMER_SERVER);
         writer
             .as_mut()
-            .write(&[&int(room.id), &int(room.seq), &int(room.checkpoint), &time(room.wake_at)])
+            .write(&[&int(room.id), &int(room.seq), &int(room.checkpoint), &room.wake_at.map(time), &owner])
             .await?;
     }
     let moved_rooms = writer.finish().await?;

@@ -73,17 +73,22 @@ impl PostgresStore {
     /// The update waits for an append that is under way, and its new epoch shuts out any that comes later.
     pub(super) async fn take_room(&self, room: RoomId) -> StoreResult<Claim> {
         let take = with_leases!(
-            "UPDATE ladders.rooms SET owner = $1, epoch = epoch + 1, wake_at = NULL
-            WHERE id = $2 AND EXISTS (SELECT FROM me)
-                AND (owner IS NULL OR owner = $1 OR owner IN (SELECT id FROM gone))
-            RETURNING epoch, checkpoint"
+            ", free AS (
+                SELECT wake_at FROM ladders.rooms WHERE id = $2 AND EXISTS (SELECT FROM me)
+                    AND (owner IS NULL OR owner = $1 OR owner IN (SELECT id FROM gone))
+                FOR NO KEY UPDATE
+            )
+            UPDATE ladders.rooms SET owner = $1, epoch = epoch + 1, wake_at = NULL FROM free WHERE id = $2
+            RETURNING epoch, checkpoint, extract(epoch FROM free.wake_at - now())::float8"
         );
         let load = "SELECT last_seq, entries FROM ladders.chunks WHERE room = $1 AND last_seq >= $2 ORDER BY last_seq DESC";
         for _ in 0..CLAIM_ATTEMPTS {
             if let Some(taken) = self.pool.query(take, &[&self.node, &int(room)]).await?.first() {
                 let chunks = self.pool.query(load, &[&int(room), &column::<i64>(taken, 1)?]).await?;
                 let Run { last_seq: seq, entries } = Run::since_checkpoint(chunks.iter().map(run))?;
-                return Ok(Claim { room, epoch: unsigned(taken, 0)?, seq, entries });
+                let left: Option<f64> = column(taken, 2)?;
+                let due_in = left.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
+                return Ok(Claim { room, epoch: unsigned(taken, 0)?, seq, entries, due_in });
             }
             match self.owner(room).await? {
                 Some(owner) if owner != self.node => return Err(StoreError::OwnedBy(owner)),

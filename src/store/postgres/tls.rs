@@ -48,6 +48,7 @@ impl Tls {
                 return Err("there is no root certificate to check the server's with; set sslrootcert".into());
             }
         }
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is quick to build")]
         let provider = ring::default_provider();
         let verifier = Verifier { verify, roots, algorithms: provider.signature_verification_algorithms };
         let builder = ClientConfig::builder_with_provider(provider.into())

@@ -20,8 +20,8 @@ pub(in crate::store) struct ExportedRoom {
     pub id: RoomId,
     pub seq: u64,
     pub checkpoint: u64,
-    /// Milliseconds since 1970. A room that was held is due at once.
-    pub wake_at: i64,
+    /// Milliseconds since 1970. `None` if the room was held.
+    pub wake_at: Option<i64>,
     /// What is still in the journal, as the room's last chunk.
     pub tail: Option<Vec<u8>>,
 }
@@ -45,7 +45,7 @@ impl Export {
 
     /// Loads every room, so that a damaged one is found before it is moved.
     pub(in crate::store) fn rooms(&self) -> StoreResult<Vec<ExportedRoom>> {
-        let mut statement = self.connection().prepare("SELECT id, coalesce(wake_at, 0) FROM rooms")?;
+        let mut statement = self.connection().prepare("SELECT id, wake_at FROM rooms")?;
         let rooms = statement.query_and_then([], |row| {
             let id = row.get::<_, i64>(0)?.cast_unsigned();
             let unfolded = self.journal.tail(id).transpose()?;

@@ -78,6 +78,11 @@ pub(super) fn set_wake(
     execute(connection, "UPDATE rooms SET wake_at = ? WHERE id = ?", (wake_at, int(room)))
 }
 
+pub(super) fn due_in(connection: &Connection, room: RoomId) -> StoreResult<Option<Duration>> {
+    let sql = "SELECT max(0, wake_at - ?) FROM rooms WHERE id = ? AND wake_at IS NOT NULL";
+    Ok(number(connection, sql, (now_ms(), int(room)))?.map(Duration::from_millis))
+}
+
 pub(super) fn held_rooms(connection: &Connection) -> StoreResult<Vec<RoomId>> {
     let mut statement = connection.prepare("SELECT id FROM rooms WHERE wake_at IS NULL")?;
     Ok(statement.query_map([], unsigned)?.collect::<Result<_, _>>()?)

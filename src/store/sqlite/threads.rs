@@ -33,26 +33,42 @@ struct Batch {
     done: oneshot::Sender<(Vec<Write>, Vec<Outcome>)>,
 }
 
+impl Batch {
+    fn run(self, writer: &mut Writer) {
+        let Self { writes, calls, done } = self;
+        let outcomes = writer.write_all(&writes);
+        let _ = done.send((writes, outcomes));
+        calls.into_iter().for_each(|call| call(writer));
+        writer.mark_claims();
+    }
+}
+
 pub(super) struct Threads {
     jobs: mpsc::Sender<Job>,
-    /// A database in memory has no second connection, and no disk to wait for. `None` in the queue ends the thread.
+    /// `None` in the queue ends the thread.
     reads: Option<mpsc::Sender<Option<Read>>>,
     closing: CancellationToken,
     running: TaskTracker,
 }
 
 impl Threads {
-    pub(super) fn start(writer: Writer, reader: Option<Connection>) -> io::Result<Self> {
+    /// Without a `reader` the database is in memory. It has no disk to wait for, and so gets no threads.
+    pub(super) fn start(mut writer: Writer, reader: Option<Connection>) -> io::Result<Self> {
         let (closing, running) = (CancellationToken::new(), TaskTracker::new());
         let (jobs, queue) = mpsc::channel(batch::QUEUE);
-        let (batches, inbox) = blocking::sync_channel(1);
-        let token = running.token();
-        thread::Builder::new().name("store-writer".into()).spawn(move || {
-            write_batches(writer, &inbox);
-            drop(token);
-        })?;
         let reads = reader.map(start_reader).transpose()?;
-        tokio::spawn(carry(queue, batches, closing.clone()));
+        if reads.is_some() {
+            let (batches, inbox) = blocking::sync_channel(1);
+            let token = running.token();
+            thread::Builder::new().name("store-writer".into()).spawn(move || {
+                write_batches(writer, &inbox);
+                drop(token);
+            })?;
+            // One batch is out at a time, so this never blocks. A batch that cannot be sent is dropped, and so answered.
+            tokio::spawn(carry(queue, closing.clone(), move |batch| drop(batches.send(batch))));
+        } else {
+            running.spawn(carry(queue, closing.clone(), move |batch| batch.run(&mut writer)));
+        }
         running.close();
         Ok(Self { jobs, reads, closing, running })
     }
@@ -113,11 +129,7 @@ fn start_reader(connection: Connection) -> io::Result<mpsc::Sender<Option<Read>>
     Ok(reads)
 }
 
-async fn carry(
-    mut queue: mpsc::Receiver<Job>,
-    batches: blocking::SyncSender<Batch>,
-    closing: CancellationToken,
-) {
+async fn carry(mut queue: mpsc::Receiver<Job>, closing: CancellationToken, mut lend: impl FnMut(Batch)) {
     let (mut jobs, mut replies) = (Vec::new(), Vec::new());
     while batch::gather(&mut queue, &closing, &mut jobs).await {
         let (done, result) = oneshot::channel();
@@ -131,8 +143,7 @@ async fn carry(
                 Job::Call(call) => batch.calls.push(call),
             }
         }
-        // One batch is out at a time, so this never blocks. If the thread is gone, so is the store.
-        let Ok(()) = batches.send(batch) else { return };
+        lend(batch);
         let Ok((_, outcomes)) = result.await else { return };
         for (reply, outcome) in replies.drain(..).zip(outcomes) {
             // A caller that has stopped waiting learns the outcome from its next claim.
@@ -150,14 +161,11 @@ fn write_batches(mut writer: Writer, inbox: &blocking::Receiver<Batch>) {
             inbox.recv_timeout(fold_at.saturating_duration_since(Instant::now()))
         };
         match next {
-            Ok(Batch { writes, calls, done }) => {
-                if !writes.is_empty() {
+            Ok(batch) => {
+                if !batch.writes.is_empty() {
                     fold_at = Instant::now() + QUIET;
                 }
-                let outcomes = writer.write_all(&writes);
-                let _ = done.send((writes, outcomes));
-                calls.into_iter().for_each(|call| call(&mut writer));
-                writer.mark_claims();
+                batch.run(&mut writer);
             }
             Err(RecvTimeoutError::Timeout) if writer.fold_some() => {}
             Err(RecvTimeoutError::Timeout) => fold_at = Instant::now() + QUIET,

@@ -82,13 +82,15 @@ impl Writer {
         let loaded =
             self.tail(room).and_then(|tail| queries::since_checkpoint(self.connection(), room, tail));
         let Run { last_seq: seq, entries } = loaded?;
+        let released = !self.held.contains_key(&room) && !self.orphans.contains(&room);
+        let due_in = if released { queries::due_in(self.connection(), room)? } else { None };
         self.last_epoch += 1;
         let held = Held { epoch: self.last_epoch, seq, checkpoint: seq + 1 - entries.len() as u64 };
         if self.held.insert(room, held).is_none() {
             self.orphans.remove(&room);
             self.unmarked.insert(room);
         }
-        Ok(Claim { room, epoch: self.last_epoch, seq, entries })
+        Ok(Claim { room, epoch: self.last_epoch, seq, entries, due_in })
     }
 
     pub(super) fn due_rooms(&self, limit: usize) -> StoreResult<Vec<RoomId>> {

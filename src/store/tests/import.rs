@@ -33,7 +33,9 @@ async fn rooms_records_and_the_key_move_together() {
     assert_eq!((new.recent_games(None, 9).await, new.record("private").await), (recent, record));
     assert_eq!(new.due_rooms(9).await, Ok(vec![live.room]));
     assert_eq!(new.find_room("asleep").await, Ok(Some(asleep.room)));
+    assert!(new.claim(asleep.room).await.unwrap().due_in.unwrap() > HOUR / 2);
     live = new.claim(live.room).await.unwrap();
+    assert_eq!(live.due_in, None, "a live game must not look idle");
     assert_eq!(live.entries, [checkpoint("rematch"), entry("move")]);
     play(&*new, &mut live, finishing("next", Some("next"))).await.unwrap();
     assert_eq!(history(&*new, &live, 0).await, ["created", "finished", "rematch", "move", "finished"]);

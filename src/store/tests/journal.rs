@@ -181,3 +181,10 @@ async fn fill_and_free(disk: &str) {
     assert_eq!(store.due_rooms(9).await.unwrap().len(), 3);
     room.reload(&*store).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_store_in_memory_takes_no_virtual_time() {
+    let store = opened(":memory:").await;
+    let work = async { Model::new(&*store).await.reload(&*store).await };
+    tokio::time::timeout(Duration::from_millis(1), work).await.unwrap();
+}

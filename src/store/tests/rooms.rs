@@ -149,13 +149,19 @@ pub(super) async fn released_rooms_are_due_in_time(store: &dyn Store) {
     new_room(store, "held").await;
     until("two are due", async || (store.due_rooms(9).await.unwrap() == rooms[..2]).then_some(())).await;
     assert_eq!(store.due_rooms(1).await.unwrap(), rooms[..1]);
-    store.claim(rooms[0]).await.unwrap();
+    let due_in = async |room| store.claim(room).await.unwrap().due_in;
+    assert_eq!(due_in(rooms[0]).await, Some(Duration::ZERO));
+    assert!((HOUR / 2..=HOUR).contains(&due_in(rooms[2]).await.unwrap()));
+    assert!(due_in(rooms[3]).await.unwrap() > 24 * 365 * HOUR);
+    assert_eq!(due_in(rooms[0]).await, None, "it is ours already");
     assert_eq!(store.due_rooms(usize::MAX).await.unwrap(), rooms[1..2]);
 }
 
 pub(super) async fn a_deleted_room_leaves_only_its_records(store: &dyn Store) {
     let mut room = new_room(store, "A").await;
     play(store, &mut room, finishing("g", None)).await.unwrap();
+    store.release(room.room, room.epoch, Duration::ZERO).await.unwrap();
+    room = store.claim(room.room).await.unwrap();
     store.publish(room.room, Some((List::Open, "s".into()))).await.unwrap();
     store.delete_room(room.room, room.epoch).await.unwrap();
 
@@ -226,6 +232,7 @@ pub(super) async fn everything_outlives_the_server(location: &str) {
     assert_eq!(play(&*next, &mut held, adding([entry("e")])).await, Err(StoreError::Conflict));
     assert_eq!(next.claim(held.room).await.unwrap().entries, [checkpoint("created"), entry("finished")]);
     assert_eq!(next.due_rooms(9).await.unwrap(), [woken.room]);
+    assert_eq!(next.claim(woken.room).await.unwrap().due_in, None);
 }
 
 pub(super) async fn closing_finishes_pending_appends(location: &str) {
