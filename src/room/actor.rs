@@ -1,0 +1,269 @@
+//! A room's task: the thin loop between its mailbox, its state machine, the store and its subscribers.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use ladders_protocol::wire::{Command, Refusal, Request};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+
+use super::delivery::{Delivery, VisitId};
+use super::fanout::Fanout;
+use super::forecasting::{self, Forecasting};
+use super::house::{House, unavailable};
+use super::ledger::Unreadable;
+use super::mail::{Arrival, Mail};
+use super::settings;
+use super::table::{Fate, Input, Table};
+use crate::store::{Claim, Epoch, RoomId, StoreError};
+
+/// After the store has failed, the room's own timers wait this long before they try it again.
+const RETRY: Duration = Duration::from_millis(500);
+const CATCH_UP_PAGE: usize = 1 << 20;
+
+pub(super) struct Actor {
+    house: Arc<House>,
+    room: RoomId,
+    epoch: Epoch,
+    table: Table,
+    fanout: Fanout,
+    forecasting: Option<Box<Forecasting>>,
+    /// The `seq` of the last event that was shown.
+    shown: u64,
+    /// The table may hold what the store does not, and must not be used until it is reloaded.
+    stale: bool,
+    not_before: Instant,
+    /// The time of the latest step.
+    now: Instant,
+    fate: Option<Ending>,
+}
+
+/// Why the task ends.
+pub(super) enum Ending {
+    /// The room was unloaded or deleted, another server has it, or this one is stopping.
+    Done,
+    Unreadable(Unreadable),
+}
+
+impl Actor {
+    pub(super) fn load(house: Arc<House>, claim: &Claim) -> Result<Box<Self>, Unreadable> {
+        let now = Instant::now();
+        Ok(Box::new(Self {
+            table: Table::load(house.policy.clone(), claim, now)?,
+            house,
+            room: claim.room,
+            epoch: claim.epoch,
+            fanout: Fanout::default(),
+            forecasting: None,
+            shown: claim.seq,
+            stale: false,
+            not_before: now,
+            now,
+            fate: None,
+        }))
+    }
+
+    pub(super) async fn run(&mut self, mailbox: &mut mpsc::Receiver<Mail>) -> Ending {
+        let mut timer = std::pin::pin!(sleep_until(self.now));
+        let mut rang = false;
+        loop {
+            if let Some(ending) = self.fate.take() {
+                return ending;
+            }
+            let alarm = if self.stale { Some(self.not_before) } else { self.table.next_alarm() };
+            let alarm = alarm.map(|at| at.max(self.not_before));
+            // Alarms and mail take turns, so that neither starves the other.
+            rang = alarm.is_some_and(|at| at <= self.now) && (!rang || mailbox.is_empty());
+            if rang {
+                self.ring().await;
+                continue;
+            }
+            // A turn's deadline moves on with every throw; waking early is cheaper than following it.
+            if let Some(at) = alarm.filter(|&at| at < timer.deadline() || timer.is_elapsed()) {
+                timer.as_mut().reset(at);
+            }
+            let mail = tokio::select! {
+                biased;
+                mail = mailbox.recv() => mail.unwrap_or(Mail::Stop),
+                () = forecasting::arrival(&mut self.forecasting, &mut self.table) => {
+                    self.show().await;
+                    continue;
+                }
+                () = &mut timer, if alarm.is_some() => {
+                    self.now = Instant::now();
+                    continue;
+                }
+            };
+            if self.read(mail).await.is_break() {
+                return Ending::Done;
+            }
+        }
+    }
+
+    async fn ring(&mut self) {
+        if self.stale {
+            Box::pin(self.reload()).await;
+        } else {
+            // A failed step has been logged, and its alarm rings again.
+            _ = self.step(Input::Alarm).await;
+        }
+        tokio::task::coop::consume_budget().await;
+    }
+
+    async fn read(&mut self, mail: Mail) -> ControlFlow<()> {
+        match mail {
+            Mail::Command(visit, mut request) => {
+                let id = request.id.clone();
+                let mut outcome = Ok(());
+                if matches!(request.command, Command::Configure(_)) {
+                    outcome = Box::pin(self.prepare_settings(visit, &mut request)).await;
+                }
+                if outcome.is_ok() {
+                    outcome = self.step(Input::Command(visit, request)).await;
+                }
+                if let Err(refusal) = outcome {
+                    self.deliver([Delivery::refusal(visit, *refusal, id)]);
+                }
+            }
+            Mail::Enter(arrival) => {
+                let Arrival { visit, entrance, subscriber, reply } = *arrival;
+                self.fanout.expect(visit, subscriber, reply);
+                if let Err(refusal) = self.step(Input::Enter(visit, Box::new(entrance))).await {
+                    self.deliver([Delivery::Answer(visit, Err(refusal))]);
+                }
+            }
+            Mail::Exit { visit, spoke } => {
+                self.fanout.forget(visit);
+                self.note(Input::Exit { visit, spoke }).await;
+            }
+            Mail::Announce(text) => self.note(Input::Announce(text)).await,
+            // Whoever asked may have gone, and then needs no answer.
+            Mail::Describe { watch_only, reply } => {
+                _ = reply.send(if self.stale { Err(unavailable().into()) } else { Ok(self.table.summary(watch_only)) });
+            }
+            Mail::Close(reply) => _ = reply.send(self.step(Input::Close).await),
+            Mail::Stop => return Break(()),
+        }
+        Continue(())
+    }
+
+    async fn prepare_settings(&mut self, visit: VisitId, request: &mut Request) -> Result<(), Box<Refusal>> {
+        if let (Command::Configure(change), Some(now)) = (&mut request.command, self.table.settings_open_to(visit)) {
+            settings::prepare(&self.house, now, change).await?;
+        }
+        Ok(())
+    }
+
+    /// Handles an input that stores nothing, and so cannot fail.
+    async fn note(&mut self, input: Input) {
+        self.now = Instant::now();
+        self.table.handle(input, self.now);
+        self.show().await;
+    }
+
+    /// Handles an input, stores what it changed, and only then shows it.
+    async fn step(&mut self, input: Input) -> Result<(), Box<Refusal>> {
+        if self.stale {
+            return Err(unavailable().into());
+        }
+        self.now = Instant::now();
+        self.table.handle(input, self.now);
+        if let Some(append) = self.table.take_unsaved() {
+            let (events, games) = (append.entries.len() as u64, u64::from(append.record.is_some()));
+            let stored = self.house.store.append(self.room, self.epoch, self.shown, append).await;
+            if let Err(error) = stored {
+                Box::pin(self.recover_from(error)).await;
+                return Err(unavailable().into());
+            }
+            self.house.counters.events.fetch_add(events, Relaxed);
+            self.house.counters.games_finished.fetch_add(games, Relaxed);
+            self.now = Instant::now();
+        }
+        self.show().await;
+        match self.table.fate.take() {
+            Some(fate) => Box::pin(self.meet(fate)).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn show(&mut self) {
+        if self.stale {
+            let notices = std::mem::take(&mut self.table.deliveries);
+            return self.deliver(notices);
+        }
+        self.table.settle(self.now);
+        self.shown = self.table.seq();
+        if let Some(listing) = self.table.take_listing()
+            && let Err(error) = self.house.store.publish(self.room, listing).await
+        {
+            tracing::warn!(room = self.room, %error, "a room could not be listed");
+        }
+        let mut deliveries = std::mem::take(&mut self.table.deliveries);
+        self.deliver(deliveries.drain(..));
+        // Keeps the buffer that a move needs, and not one that grew for a crowd.
+        deliveries.shrink_to(4);
+        self.table.deliveries = deliveries;
+        forecasting::keep_up(&mut self.forecasting, &self.table, &*self.house.workshop);
+    }
+
+    fn deliver(&mut self, deliveries: impl IntoIterator<Item = Delivery>) {
+        self.fanout.deliver(deliveries);
+    }
+
+    async fn meet(&mut self, fate: Fate) -> Result<(), Box<Refusal>> {
+        let done = match fate {
+            Fate::Unload { wake_in } => self.house.store.release(self.room, self.epoch, wake_in).await,
+            Fate::Delete => self.house.store.delete_room(self.room, self.epoch).await,
+        };
+        if let Err(error) = done {
+            self.recover_from(error).await;
+            return Err(unavailable().into());
+        }
+        tracing::debug!(?fate, "a room left memory");
+        self.fate = Some(Ending::Done);
+        Ok(())
+    }
+
+    /// The write may or may not have happened, so only the store can say where the room stands.
+    async fn recover_from(&mut self, error: StoreError) {
+        tracing::warn!(room = self.room, %error, "a room could not be stored");
+        self.house.counters.failed_appends.fetch_add(1, Relaxed);
+        self.table.take_back();
+        (self.stale, self.forecasting) = (true, None);
+        self.reload().await;
+    }
+
+    async fn reload(&mut self) {
+        let claimed = self.claim_and_catch_up().await;
+        self.now = Instant::now();
+        self.not_before = self.now + RETRY;
+        match claimed.map(|claim| self.table.reload(&claim)) {
+            Ok(Ok(())) => {
+                self.stale = false;
+                self.show().await;
+            }
+            Ok(Err(unreadable)) => self.fate = Some(Ending::Unreadable(unreadable)),
+            Err(StoreError::Unavailable(reason)) => tracing::debug!(reason, "a room could not be reloaded"),
+            Err(_) => self.fate = Some(Ending::Done),
+        }
+    }
+
+    /// Claims the room again, and shows the events that were stored after all.
+    async fn claim_and_catch_up(&mut self) -> Result<Claim, StoreError> {
+        let claim = self.house.store.claim(self.room).await?;
+        self.epoch = claim.epoch;
+        while self.shown < claim.seq {
+            let events = self.house.store.events(self.room, self.shown, CATCH_UP_PAGE).await?;
+            if events.is_empty() {
+                return Err(StoreError::Conflict);
+            }
+            for message in events.into_iter().take((claim.seq - self.shown) as usize) {
+                self.shown += 1;
+                self.deliver([Delivery::Event { seq: self.shown, message }]);
+            }
+        }
+        if self.shown > claim.seq { Err(StoreError::Conflict) } else { Ok(claim) }
+    }
+}

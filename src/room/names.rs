@@ -1,0 +1,42 @@
+//! The names at a table: typed, generated, and those of bots.
+
+use ladders_protocol::text::{MAX_NAME, clean, told_apart};
+use ladders_protocol::wire::{Code, Player, Refusal, State};
+
+const ADJECTIVES: [&str; 32] = [
+    "Amber", "Bold", "Brave", "Breezy", "Bright", "Calm", "Cheery", "Clever", "Cosmic", "Curious", "Daring",
+    "Eager", "Friendly", "Gentle", "Golden", "Happy", "Jolly", "Keen", "Kind", "Lively", "Lucky", "Merry",
+    "Mighty", "Nimble", "Noble", "Plucky", "Silver", "Snowy", "Speedy", "Starry", "Sunny", "Witty",
+];
+const ANIMALS: [&str; 32] = [
+    "Alpaca", "Badger", "Bear", "Dolphin", "Eagle", "Falcon", "Fox", "Gecko", "Giraffe", "Hare", "Hedgehog",
+    "Heron", "Koala", "Lemur", "Lion", "Llama", "Lynx", "Moose", "Narwhal", "Otter", "Owl", "Panda",
+    "Parrot", "Penguin", "Puffin", "Robin", "Seal", "Squirrel", "Tiger", "Turtle", "Wombat", "Zebra",
+];
+const SNAKES: [&str; 8] = ["Adder", "Boa", "Cobra", "Mamba", "Python", "Viper", "Krait", "Taipan"];
+
+/// A name that follows from `random`.
+pub(super) fn generated(random: &[u8]) -> String {
+    let number = random.iter().fold(0, |number, &byte| (number * 31 + usize::from(byte)) % (32 * 32));
+    format!("{} {}", ADJECTIVES[number / 32], ANIMALS[number % 32])
+}
+
+/// A record holds names alone, so a bot's says what it is.
+pub(super) fn for_bot(players: &[Player]) -> String {
+    let bots = players.iter().filter(|player| player.bot).count();
+    apart_from(&format!("{} Bot", SNAKES[bots % SNAKES.len()]), players)
+}
+
+pub(super) fn typed(name: &str) -> Result<String, Refusal> {
+    clean(name, MAX_NAME).map_err(|error| Refusal::new(Code::InvalidName, format!("A name {error}.")))
+}
+
+/// The name for a new seat.
+pub(super) fn for_seat(state: &State, given: Option<&str>, random: &[u8]) -> Result<String, Refusal> {
+    let name = if state.settings.generated_names { generated(random) } else { typed(given.unwrap_or(""))? };
+    Ok(apart_from(&name, &state.players))
+}
+
+pub(super) fn apart_from(name: &str, players: &[Player]) -> String {
+    told_apart(name, players.iter().map(|player| player.name.as_str()))
+}

@@ -1,0 +1,260 @@
+//! The way in: turns a client's first command into a visit to a room, making the room if need be.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use bytes::Bytes;
+use ladders_protocol::wire::{
+    Code, Command, Create, Entry, QuickMatch, Refusal, Request, RoomSummary, Settings,
+};
+use ladders_protocol::{Digest, Secret};
+
+use super::delivery::{Admission, VisitId};
+use super::directory::{Directory, Rooms};
+use super::fanout::Subscriber;
+use super::house::{House, unavailable};
+use super::mail::{Arrival, Door, Entrance, Gone, Mail, Reply, Way};
+use super::table::{Founder, found};
+use super::{codes, settings};
+use crate::store::{RoomId, StoreError};
+
+/// How often a room that slips away, or a code that is taken, is tried again.
+const TRIES: u32 = 6;
+const PAUSE: Duration = Duration::from_millis(10);
+const CATCH_UP_PAGE: usize = 64 << 10;
+
+/// One socket's stay in one room.
+pub(crate) struct Visit {
+    id: VisitId,
+    room: RoomId,
+    door: Door,
+    /// A member's. A spectator has none.
+    token_hash: Option<Digest>,
+}
+
+impl Visit {
+    pub(crate) async fn send(&self, request: Box<Request>) -> Result<(), Gone> {
+        self.post(Mail::Command(self.id, request)).await
+    }
+
+    /// Every visit must end with this. `spoke` says that a frame came after the one that entered.
+    pub(crate) async fn end(&self, spoke: bool) {
+        // A room that is gone has forgotten the visit already.
+        _ = self.post(Mail::Exit { visit: self.id, spoke }).await;
+    }
+
+    async fn post(&self, mail: Mail) -> Result<(), Gone> {
+        match self.token_hash {
+            Some(_) => self.door.send(mail).await,
+            None => Box::pin(self.door.send_from_the_crowd(mail)).await,
+        }
+    }
+}
+
+pub(crate) struct Reception {
+    rooms: Rooms,
+    pub directory: Arc<dyn Directory>,
+    node: u64,
+    visits: AtomicU64,
+}
+
+/// Someone on their way in.
+struct Guest<'a> {
+    entrance: Entrance,
+    subscriber: &'a Arc<dyn Subscriber>,
+    /// The visit that their socket is on already.
+    current: Option<&'a Visit>,
+}
+
+type Entered = Result<(Visit, Box<Admission>), Refusal>;
+
+impl Reception {
+    /// `node` tells this server's visits from those of others in a cluster.
+    pub(crate) fn new(rooms: Rooms, directory: Arc<dyn Directory>, node: u64) -> Self {
+        Self { rooms, directory, node, visits: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn house(&self) -> &House {
+        self.rooms.house()
+    }
+
+    pub(crate) fn is_entering(command: &Command) -> bool {
+        use Command::{Create, Join, QuickMatch, Resume, Watch};
+        matches!(command, Create(_) | Join(_) | Watch(_) | Resume(_) | QuickMatch(_))
+    }
+
+    /// A socket that is on a visit may only enter the same room again, as the same member if it is one.
+    pub(crate) async fn enter(&self, command: Command, subscriber: &Arc<dyn Subscriber>, current: Option<&Visit>) -> Entered {
+        let (way, entry, after, log) = match &command {
+            Command::Create(create) => (Way::Resume, create.entry.clone(), None, None),
+            Command::Join(join) => (Way::Join { next_game: join.next_game }, join.entry.clone(), None, None),
+            Command::QuickMatch(quick) => (Way::QuickMatch, quick.entry.clone(), None, None),
+            Command::Watch(watch) => {
+                let watch_only = codes::read(&watch.room).is_some_and(|typed| typed.watch_only);
+                (Way::Watch { watch_only }, watch.entry.clone(), watch.after, watch.log.clone())
+            }
+            Command::Resume(resume) => {
+                let mut entry = Entry::default();
+                (entry.token, entry.odds) = (Some(resume.token), resume.odds);
+                (Way::Resume, entry, resume.after, resume.log.clone())
+            }
+            _ => return Err(Refusal::new(Code::NotInRoom, "First create, join, watch or resume a room.")),
+        };
+        let token: Secret = entry.token.unwrap_or_else(|| self.house().policy.draw());
+        let (token_hash, name, shuffles, wants_odds) = (token.commitment(), entry.name, entry.shuffle, entry.odds);
+        let held = current.and_then(|visit| visit.token_hash);
+        if held.is_some_and(|held| held != token_hash || matches!(way, Way::Watch { .. })) {
+            return Err(already_in_room());
+        }
+        let guest = Guest { entrance: Entrance { way, token_hash, name, shuffles, wants_odds, after, log }, subscriber, current };
+        let (visit, mut admission) = match command {
+            Command::Create(create) => self.create(*create, &guest).await,
+            Command::QuickMatch(quick) => self.quick_match(&quick, &guest).await,
+            Command::Join(join) => self.enter_by_code(&join.room, &guest).await,
+            Command::Watch(watch) => self.enter_by_code(&watch.room, &guest).await,
+            Command::Resume(resume) => self.enter_by_code(&resume.room, &guest).await,
+            _ => unreachable!("refused above"),
+        }?;
+        admission.welcome.token = visit.token_hash.map(|_| token);
+        Ok((visit, admission))
+    }
+
+    async fn enter_by_code(&self, code: &str, guest: &Guest<'_>) -> Entered {
+        let typed = codes::read(code).ok_or_else(room_not_found)?;
+        if typed.watch_only && !matches!(guest.entrance.way, Way::Watch { .. }) {
+            let mut refusal = Refusal::new(Code::RoomNotFound, "This code is only for watching.");
+            refusal.offers.push("watch".into());
+            return Err(refusal);
+        }
+        self.visit(&typed.code, guest).await
+    }
+
+    async fn visit(&self, alias: &str, guest: &Guest<'_>) -> Entered {
+        let id = VisitId { node: self.node, serial: self.visits.fetch_add(1, Ordering::Relaxed) };
+        let arrive = |reply| {
+            let (entrance, subscriber) = (guest.entrance.clone(), guest.subscriber.clone());
+            Mail::Enter(Box::new(Arrival { visit: id, entrance, subscriber, reply }))
+        };
+        let (room, door, admission) = self.ask(alias, guest.current.map(|visit| visit.room), arrive).await?;
+        let token_hash = (!admission.visitor.spectator).then_some(guest.entrance.token_hash);
+        Ok((Visit { id, room, door, token_hash }, admission))
+    }
+
+    /// Puts a question to the room that has this alias, looking again if it leaves memory meanwhile.
+    async fn ask<T>(
+        &self,
+        alias: &str,
+        only: Option<RoomId>,
+        question: impl Fn(Reply<T>) -> Mail,
+    ) -> Result<(RoomId, Door, T), Refusal> {
+        for tried in 0..TRIES {
+            let room = self.house().store.find_room(alias).await.map_err(store_failed)?.ok_or_else(room_not_found)?;
+            if only.is_some_and(|only| only != room) {
+                return Err(already_in_room());
+            }
+            let door = self.directory.door(room).await?;
+            match door.ask(&question).await {
+                Ok(answer) => return Ok((room, door, answer?)),
+                Err(Gone) => tokio::time::sleep(PAUSE * tried).await,
+            }
+        }
+        Err(unavailable())
+    }
+
+    async fn create(&self, mut create: Create, guest: &Guest<'_>) -> Entered {
+        let mut alias = create.entry.token.map(|_| codes::creator_alias(&guest.entrance.token_hash));
+        if let Some(repeated) = &alias {
+            match self.visit(repeated, guest).await {
+                Err(refusal) if refusal.code == Code::RoomNotFound => {}
+                // The token made a room once, and has left it since.
+                Err(refusal) if matches!(refusal.code, Code::BadToken | Code::Removed) => alias = None,
+                entered => return entered,
+            }
+        }
+        settings::prepare(self.house(), &Settings::default(), &mut create.settings).await?;
+        let settings = settings::changed(&self.house().policy, &Settings::default(), create.settings)?;
+        let found_by = self.found(settings, guest, create.seat != Some(false), alias).await?;
+        self.visit(&found_by, guest).await
+    }
+
+    async fn quick_match(&self, quick: &QuickMatch, guest: &Guest<'_>) -> Entered {
+        let policy = &self.house().policy;
+        if !policy.quick_match {
+            return Err(Refusal::new(Code::Disabled, "This server has no quick match. Create a room instead."));
+        }
+        if !(2..=4).contains(&quick.players) {
+            return Err(Refusal::new(Code::BadMessage, "A quick match is for 2 to 4 players."));
+        }
+        let mut settings = Settings::default();
+        (settings.max_seats, settings.public) = (quick.players, policy.lists);
+        let queue = codes::queue_alias(quick.players);
+        let mut alias = queue.clone();
+        // Each try that fails has seen others seated, so a crowd needs many.
+        for _ in 0..TRIES * 100 {
+            alias = match self.visit(&alias, guest).await {
+                Err(refusal) if refusal.code == Code::RoomNotFound => {
+                    self.found(settings.clone(), guest, true, Some(queue.clone())).await?
+                }
+                Err(refusal) if refusal.code == Code::RoomFull => {
+                    tokio::time::sleep(PAUSE).await;
+                    queue.clone()
+                }
+                entered => return entered,
+            };
+        }
+        Err(unavailable())
+    }
+
+    /// Makes a room and gives its code; or gives `alias`, if a room with that one was made first.
+    async fn found(&self, settings: Settings, guest: &Guest<'_>, seated: bool, alias: Option<String>) -> Result<String, Refusal> {
+        if guest.current.is_some() {
+            return Err(already_in_room());
+        }
+        let Entrance { token_hash, shuffles, way, ref name, .. } = guest.entrance;
+        let founder = Founder { token_hash, name: name.as_deref(), shuffles, seated, quick: way == Way::QuickMatch };
+        for _ in 0..TRIES {
+            let (mut aliases, entries) = found(&self.house().policy, settings.clone(), &founder)?;
+            let code = aliases[0].clone();
+            aliases.extend(alias.clone());
+            match self.house().store.create_room(aliases, entries).await {
+                Ok(claim) => return self.rooms.open(claim.room, Some(claim)).map(|_| code),
+                Err(StoreError::AliasTaken(taken)) if Some(&taken) == alias.as_ref() => return Ok(taken),
+                Err(StoreError::AliasTaken(_)) => {}
+                Err(error) => return Err(store_failed(error)),
+            }
+        }
+        Err(unavailable())
+    }
+
+    /// The next few of the events that a visit missed, up to `until`. None means that they are gone.
+    pub(crate) async fn missed(&self, visit: &Visit, after: u64, until: u64) -> Result<Vec<Bytes>, Refusal> {
+        let mut events = self.house().store.events(visit.room, after, CATCH_UP_PAGE).await.map_err(store_failed)?;
+        events.truncate(usize::try_from(until - after).unwrap_or(usize::MAX));
+        Ok(events)
+    }
+
+    pub(crate) async fn describe(&self, code: &str) -> Result<RoomSummary, Refusal> {
+        let codes::Typed { code, watch_only } = codes::read(code).ok_or_else(room_not_found)?;
+        Ok(self.ask(&code, None, |reply| Mail::Describe { watch_only, reply }).await?.2)
+    }
+
+    /// Ends a room for good, for the operator.
+    pub(crate) async fn close(&self, code: &str) -> Result<(), Refusal> {
+        let typed = codes::read(code).ok_or_else(room_not_found)?;
+        self.ask(&typed.code, None, Mail::Close).await.map(drop)
+    }
+}
+
+fn room_not_found() -> Refusal {
+    Refusal::new(Code::RoomNotFound, "No room has this code. Check it, or ask for a new invite.")
+}
+
+fn already_in_room() -> Refusal {
+    Refusal::new(Code::AlreadyInRoom, "This socket is in a room already. Open another.")
+}
+
+fn store_failed(error: StoreError) -> Refusal {
+    tracing::warn!(%error, "a room could not be reached");
+    unavailable()
+}

@@ -1,0 +1,79 @@
+//! Checking and applying a host's settings.
+
+use ladders_protocol::text::{MAX_TITLE, TextError, clean};
+use ladders_protocol::wire::{BoardChoice, Code, Refusal, Settings, SettingsChange};
+use ladders_protocol::{Board, Course, Game};
+
+use super::house::{House, Policy};
+
+const TURN_SECONDS: std::ops::RangeInclusive<u32> = 5..=604_800;
+const FRESH: &str = "fresh";
+
+/// The slow half of a change, done before the room sees it: generates a fresh board, and makes sure
+/// that board and rules make a game.
+pub(super) async fn prepare(house: &House, now: &Settings, change: &mut SettingsChange) -> Result<(), Refusal> {
+    if matches!(&change.board, Some(BoardChoice::Named(name)) if name == FRESH) {
+        let seed = u64::from_le_bytes(*house.policy.draw().expose().first_chunk().expect("32 bytes"));
+        change.board = Some(BoardChoice::Custom(house.workshop.fresh_board(seed).await?));
+        change.title.get_or_insert_with(|| FRESH.into());
+    }
+    if change.board.is_none() && change.rules.is_none() {
+        return Ok(());
+    }
+    let Settings { board, rules, .. } = changed(&house.policy, now, change.clone())?;
+    let course = Course::new(board, rules)
+        .map_err(|error| Refusal::new(Code::InvalidRules, format!("These rules cannot be used: {error}.")))?;
+    house.workshop.check_playable(course).await
+}
+
+/// The settings after a change that has been through [`prepare`].
+pub(super) fn changed(policy: &Policy, now: &Settings, change: SettingsChange) -> Result<Settings, Refusal> {
+    let mut settings = now.clone();
+    if let Some(choice) = change.board {
+        (settings.board, settings.title) = chosen(choice)?;
+    }
+    if let Some(title) = change.title {
+        settings.title = match clean(&title, MAX_TITLE) {
+            Err(TextError::Empty) => String::new(),
+            cleaned => cleaned.map_err(|error| Refusal::new(Code::InvalidRules, format!("A title {error}.")))?,
+        };
+    }
+    if change.public == Some(true) && !policy.lists {
+        return Err(Refusal::new(Code::Disabled, "This server has no public lists. Share the invite link."));
+    }
+    settings.rules = change.rules.unwrap_or(settings.rules);
+    settings.turn_seconds = change.turn_seconds.unwrap_or(now.turn_seconds);
+    settings.max_seats = change.max_seats.unwrap_or(now.max_seats);
+    settings.public = change.public.unwrap_or(now.public);
+    settings.locked = change.locked.unwrap_or(now.locked);
+    settings.spectators = change.spectators.unwrap_or(now.spectators);
+    settings.chat = change.chat.unwrap_or(now.chat);
+    settings.generated_names = change.generated_names.unwrap_or(now.generated_names);
+    if settings.turn_seconds != 0 && !TURN_SECONDS.contains(&settings.turn_seconds) {
+        return Err(Refusal::new(Code::InvalidRules, "turn_seconds is 5 to 604800, or 0 for no timer."));
+    }
+    if !(2..=Game::MAX_PLAYERS).contains(&settings.max_seats) {
+        return Err(Refusal::new(Code::InvalidRules, "max_seats is 2 to 32."));
+    }
+    Ok(settings)
+}
+
+fn chosen(choice: BoardChoice) -> Result<(Board, String), Refusal> {
+    let board = match choice {
+        BoardChoice::Custom(board) => Some((board, String::new())),
+        BoardChoice::Named(name) => Board::named(&name).map(|board| (board, name)),
+        _ => None,
+    };
+    board.ok_or_else(|| {
+        let names = Board::NAMES.join(", ");
+        Refusal::new(Code::InvalidBoard, format!("No board has this name. Choose {names} or {FRESH}."))
+    })
+}
+
+/// Whether the change touches what stays fixed during a game.
+pub(super) fn touches_the_game(change: &SettingsChange) -> bool {
+    change.board.is_some()
+        || change.rules.is_some()
+        || change.turn_seconds.is_some()
+        || change.generated_names.is_some()
+}

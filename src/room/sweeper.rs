@@ -1,0 +1,38 @@
+//! Wakes the rooms whose time has come, and deletes records that have had theirs.
+
+use std::time::Duration;
+
+use super::directory::Rooms;
+use crate::store::StoreResult;
+
+/// Also how soon the rooms of a server that has died or stopped are taken over.
+const EVERY: Duration = Duration::from_millis(500);
+const ROOMS_AT_ONCE: usize = 1000;
+const SWEEPS_BETWEEN_DELETIONS: u64 = 20;
+const RECORDS_AT_ONCE: usize = 2000;
+
+/// Runs until it is dropped.
+pub(crate) async fn sweep(rooms: Rooms, retention: Option<Duration>) {
+    let mut failing = false;
+    for round in 0_u64.. {
+        let swept = sweep_once(&rooms, retention.filter(|_| round.is_multiple_of(SWEEPS_BETWEEN_DELETIONS))).await;
+        if let (Err(error), false) = (&swept, failing) {
+            tracing::warn!(%error, "idle rooms and old records are not being cleared");
+        }
+        failing = swept.is_err();
+        tokio::time::sleep(EVERY).await;
+    }
+}
+
+async fn sweep_once(rooms: &Rooms, retention: Option<Duration>) -> StoreResult<()> {
+    let store = &rooms.house().store;
+    for room in store.due_rooms(ROOMS_AT_ONCE).await? {
+        if rooms.open(room, None).is_err() {
+            return Ok(());
+        }
+    }
+    if let Some(age) = retention {
+        store.delete_old_records(age, RECORDS_AT_ONCE).await?;
+    }
+    Ok(())
+}

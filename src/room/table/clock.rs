@@ -1,0 +1,87 @@
+//! The turn timer.
+
+use std::time::Duration;
+
+use ladders_protocol::Seat;
+use ladders_protocol::wire::{Next, Notice};
+use tokio::time::Instant;
+
+use super::Table;
+use crate::room::delivery::Group;
+
+/// The time for a player who has stayed away through a whole turn: enough for the others to follow.
+const PROMPT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub(super) struct TurnClock {
+    turn: u32,
+    seat: Seat,
+    /// `None` while the game stands still. It goes on with a whole turn.
+    began: Option<Instant>,
+    pub deadline: Option<Instant>,
+}
+
+impl TurnClock {
+    pub(super) fn notice(&self, now: Instant) -> Notice {
+        let remaining = self.deadline.map(|deadline| deadline.saturating_duration_since(now));
+        let remaining_ms = remaining.map(|left| u64::try_from(left.as_millis()).unwrap_or(u64::MAX));
+        Notice::Clock { turn: self.turn, remaining_ms }
+    }
+}
+
+impl Table {
+    /// Sets the clock for the throw that is due, and tells everyone unless they can work it out.
+    pub(super) fn wind_clock(&mut self, now: Instant) {
+        let Some(next) = &self.state().next else {
+            self.clock = None;
+            return;
+        };
+        let before = self.clock.filter(|clock| (clock.turn, clock.seat) == (next.turn, next.seat));
+        let running = !self.state().paused && self.is_attended();
+        let began = running.then(|| before.and_then(|clock| clock.began).unwrap_or(now));
+        let deadline = began.zip(self.time_for(next)).map(|(began, time)| began + time);
+        let expected = before.map_or_else(|| self.usual_time().map(|time| now + time), |clock| clock.deadline);
+        let clock = TurnClock { turn: next.turn, seat: next.seat, began, deadline };
+        self.clock = Some(clock);
+        if deadline != expected {
+            self.broadcast(Group::Everyone, &clock.notice(now));
+        }
+    }
+
+    /// Time in which nobody could throw does not count against the thrower.
+    pub(super) fn restart_clock(&mut self) {
+        self.clock.iter_mut().for_each(|clock| clock.began = None);
+    }
+
+    fn usual_time(&self) -> Option<Duration> {
+        let seconds = self.state().settings.turn_seconds;
+        (seconds > 0).then(|| Duration::from_secs(seconds.into()))
+    }
+
+    fn time_for(&self, next: &Next) -> Option<Duration> {
+        let player = &self.state().players[next.seat];
+        if player.bot || player.auto {
+            return Some(self.policy.timings.bot_delay);
+        }
+        let stays_away = self.attendance.absence(&next.member).is_some_and(|absence| absence.timed_out);
+        self.usual_time().map(|usual| if stays_away { PROMPT } else { usual })
+    }
+
+    /// A game goes on while one of its players is here. Bots alone play for whoever is watching.
+    pub(super) fn is_attended(&self) -> bool {
+        let (state, Some(game)) = (self.state(), &self.game) else { return false };
+        let only_bots = || {
+            let mut seats = state.players.iter().enumerate();
+            seats.all(|(seat, player)| player.bot || !game.position().is_playing(seat))
+        };
+        self.attendance.members().any(|(_, visitor)| state.members.contains(&visitor.id))
+            || (self.attendance.empty_since().is_none() && only_bots())
+    }
+
+    pub(super) fn run_out_of_time(&mut self) {
+        let thrower = self.ledger.state().next.as_ref().map(|next| &next.member);
+        let absent = self.attendance.away.iter_mut().filter(|absence| Some(&absence.member) == thrower);
+        absent.for_each(|absence| absence.timed_out = true);
+        self.throw(true);
+    }
+}

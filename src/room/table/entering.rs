@@ -1,0 +1,162 @@
+//! Letting people in, and sending them away.
+
+use ladders_protocol::wire::{Code, Event, MemberId, Notice, Phase, Refusal, Welcome, close};
+use tokio::time::Instant;
+
+use super::{Table, Verdict, require};
+use crate::room::delivery::{Admission, Delivery, Farewell, VisitId, Visitor};
+use crate::room::house::unavailable;
+use crate::room::ledger::Member;
+use crate::room::mail::{Entrance, Way};
+use crate::room::{codes, names};
+
+/// Every seat taken, and as many again who once hosted without one.
+const MAX_MEMBERS: usize = 64;
+
+pub(super) const LEFT: Farewell = Farewell::new(close::LEFT, "you left the room");
+const REMOVED: Farewell = Farewell::new(close::REMOVED, "the host removed you");
+const NO_SPECTATORS: Farewell = Farewell::new(close::REMOVED, "the host turned spectators off");
+const CLOSED: Farewell = Farewell::new(close::ROOM_CLOSED, "the room was closed");
+
+pub(super) struct Entering {
+    pub visit: VisitId,
+    pub visitor: Visitor,
+    /// It takes a seat, or repeats a `join` that nothing else has followed.
+    pub unconfirmed: bool,
+    watch_only: bool,
+    after: Option<u64>,
+}
+
+impl Table {
+    pub(super) fn enter(&mut self, visit: VisitId, entrance: Entrance, now: Instant) -> Verdict {
+        let vault = self.ledger.vault();
+        let id = codes::member_id(&vault.watch_code, &entrance.token_hash);
+        require(!vault.removed.contains(&id), Code::Removed, "The host has removed you from this room.")?;
+        let known = vault.members.iter().any(|member| member.token_hash == entrance.token_hash);
+        let mut visitor = Visitor { id, spectator: false, name: None, wants_odds: entrance.wants_odds };
+        match entrance.way {
+            Way::Watch { .. } => {
+                let settings = &self.state().settings;
+                require(settings.spectators, Code::NoSpectators, "The host has turned spectators off.")?;
+                let typed = entrance.name.as_deref().filter(|_| !settings.generated_names);
+                (visitor.spectator, visitor.name) = (true, typed.map(names::typed).transpose()?);
+            }
+            _ if known => {}
+            Way::Resume => {
+                return Err(Refusal::new(Code::BadToken, "This token holds no place in this room. Join it anew."));
+            }
+            Way::Join { next_game } => self.seat_newcomer(&visitor.id, &entrance, next_game)?,
+            Way::QuickMatch => self.seat_in_quick_match(&visitor.id, &entrance, now)?,
+        }
+        let same_log = entrance.log.is_none_or(|log| log == codes::log_id(&self.policy.generation, self.room));
+        let ghost = self.attendance.absence(&visitor.id).is_some_and(|absence| absence.ghost);
+        self.entering = Some(Box::new(Entering {
+            visit,
+            visitor,
+            unconfirmed: matches!(entrance.way, Way::Join { .. }) && (!known || ghost),
+            watch_only: entrance.way == Way::Watch { watch_only: true },
+            after: entrance.after.filter(|&after| same_log && self.ledger.remembers(after)),
+        }));
+        Ok(())
+    }
+
+    fn seat_newcomer(&mut self, id: &MemberId, entrance: &Entrance, next_game: bool) -> Verdict {
+        self.check_open(next_game)?;
+        require(self.ledger.member(id).is_none(), Code::BadToken, "Draw another token.")?;
+        let name = names::for_seat(self.state(), entrance.name.as_deref(), self.policy.draw().expose())?;
+        let (token_hash, shuffles) = (entrance.token_hash, entrance.shuffles);
+        self.ledger.change_vault().members.push(Member { id: id.clone(), token_hash, shuffles, name: name.clone() });
+        self.record_seat(id.clone(), name, false);
+        if self.state().host.is_none() && !self.state().quick {
+            self.record(Event::Host { member: Some(id.clone()) });
+        }
+        Ok(())
+    }
+
+    /// Whether a newcomer could take a seat, and if not, what they could do instead.
+    pub(super) fn check_open(&self, next_game: bool) -> Verdict {
+        let state = self.state();
+        let full = state.players.len() >= state.settings.max_seats || self.ledger.vault().members.len() >= MAX_MEMBERS;
+        let (code, message) = if state.settings.locked {
+            (Code::RoomLocked, "The host has locked this room.")
+        } else if full {
+            (Code::RoomFull, "Every seat is taken.")
+        } else if state.in_game() && !next_game {
+            (Code::RoomFull, "A game is on. You can take a seat for the next one.")
+        } else if state.phase == Phase::Shuffling {
+            return Err(unavailable());
+        } else {
+            return Ok(());
+        };
+        let mut refusal = Refusal::new(code, message);
+        refusal.offers.extend(state.settings.spectators.then(|| "watch".into()));
+        refusal.offers.extend((!state.settings.locked && !full).then(|| "next_game".into()));
+        Err(refusal)
+    }
+
+    fn seat_in_quick_match(&mut self, id: &MemberId, entrance: &Entrance, now: Instant) -> Verdict {
+        require(self.is_waiting_for_match(), Code::RoomFull, "This match has been made.")?;
+        names::typed(entrance.name.as_deref().unwrap_or(""))?;
+        self.unseat_the_absent();
+        if self.ledger.vault().members.is_empty() {
+            (self.waiting_since, self.chat) = (Some(now), None);
+        }
+        self.seat_newcomer(id, entrance, false)
+    }
+
+    pub(super) fn welcome(&mut self, Entering { visit, visitor, watch_only, after, .. }: Entering, now: Instant) {
+        let (vault, state, seq) = (self.ledger.vault(), self.state(), self.seq());
+        let mut welcome = Welcome::default();
+        welcome.room = if watch_only { &vault.watch_code } else { &vault.code }.clone();
+        welcome.watch_code.clone_from(&vault.watch_code);
+        welcome.log = codes::log_id(&self.policy.generation, self.room);
+        welcome.seq = after.unwrap_or(seq);
+        welcome.state = after.is_none().then(|| state.clone());
+        if visitor.spectator {
+            welcome.spectator = Some(visitor.id.clone());
+        } else {
+            welcome.member = Some(visitor.id.clone());
+            welcome.seats = Some(state.seats_of(&visitor.id).collect());
+        }
+        let offered = self.bots_are_offered() && !visitor.spectator;
+        let notices = [
+            self.clock.as_ref().map(|clock| clock.notice(now)),
+            Some(self.attendance.presence()),
+            self.chat_history(&visitor),
+            self.odds_of_this_game().filter(|_| visitor.wants_odds).cloned(),
+            offered.then_some(Notice::BotsOffered),
+        ];
+        let admission = Admission { visitor, welcome, seq, notices: notices.into_iter().flatten().collect() };
+        self.deliveries.push(Delivery::Answer(visit, Ok(Box::new(admission))));
+    }
+
+    /// Sends away whoever may no longer be here, and notes which members are away.
+    pub(super) fn check_attendance(&mut self, now: Instant) {
+        let unwelcome = self.attendance.everyone().filter_map(|(visit, visitor)| Some((visit, self.farewell_for(visitor)?)));
+        for (visit, farewell) in unwelcome.collect::<Vec<_>>() {
+            self.dismiss(visit, farewell, now);
+        }
+        self.attendance.expect(self.ledger.vault().members.iter().map(|member| &member.id), now);
+    }
+
+    fn farewell_for(&self, visitor: &Visitor) -> Option<Farewell> {
+        if self.ledger.vault().removed.contains(&visitor.id) {
+            Some(REMOVED)
+        } else if visitor.spectator {
+            (!self.state().settings.spectators).then_some(NO_SPECTATORS)
+        } else {
+            self.ledger.member(&visitor.id).is_none().then_some(LEFT)
+        }
+    }
+
+    pub(super) fn dismiss(&mut self, visit: VisitId, farewell: Farewell, now: Instant) {
+        self.attendance.exit(visit, true, now);
+        self.deliveries.push(Delivery::Dismiss(visit, farewell));
+    }
+
+    pub(super) fn dismiss_everyone(&mut self, now: Instant) {
+        for visit in self.attendance.everyone().map(|(visit, _)| visit).collect::<Vec<_>>() {
+            self.dismiss(visit, CLOSED, now);
+        }
+    }
+}

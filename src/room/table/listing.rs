@@ -1,0 +1,53 @@
+//! How a room looks from outside.
+
+use ladders_protocol::wire::{Phase, RoomSummary};
+
+use super::Table;
+use crate::store::List;
+
+impl Table {
+    pub(in crate::room) fn summary(&self, watch_only: bool) -> RoomSummary {
+        let (state, vault) = (self.state(), self.ledger.vault());
+        RoomSummary {
+            room: if watch_only { &vault.watch_code } else { &vault.code }.clone(),
+            phase: state.phase,
+            title: state.settings.title.clone(),
+            cells: state.settings.board.cells(),
+            players: state.players.iter().map(|player| player.name.clone()).collect(),
+            max_seats: state.settings.max_seats,
+            open: !watch_only && self.is_open(),
+            generated_names: state.settings.generated_names,
+            spectators: self.attendance.spectators(),
+        }
+    }
+
+    pub(super) fn is_public(&self) -> bool {
+        self.policy.lists && self.state().settings.public
+    }
+
+    fn is_open(&self) -> bool {
+        !self.state().in_game() && self.check_open(false).is_ok()
+    }
+
+    /// The room's place on the public lists, if that has changed since the last call.
+    pub(in crate::room) fn take_listing(&mut self) -> Option<Option<(List, String)>> {
+        if !std::mem::take(&mut self.listing_is_due) {
+ return None;
+}
+        let state = self.state();
+        let list = if !self.is_public() {
+            None
+        } else if state.phase == Phase::Playing {
+            (state.settings.spectators && self.is_attended()).then_some(List::Live)
+        } else {
+            (self.is_open() && !state.quick && self.eldest_present().is_some()).then_some(List::Open)
+        };
+        let listing = list.map(|list| {
+            (list, serde_json::to_string(&self.summary(list == List::Live)).expect("a summary is plain JSON"))
+        });
+        (listing != self.listed).then(|| {
+            self.listed.clone_from(&listing);
+            listing
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! A game that is on: throws, resignations, pauses, its end, and asking for another.
+
+use ladders_protocol::wire::{Code, Event, GameSummary, Next, Outcome, Phase, Refusal};
+use ladders_protocol::{Record, Seat};
+
+use super::{Table, Verdict, require};
+use crate::room::delivery::Visitor;
+use crate::store::NewRecord;
+
+impl Table {
+    pub(super) fn roll(&mut self, sender: &Visitor, turn: u32, game: Option<&str>) -> Verdict {
+        self.check_in_this_game(sender)?;
+        let next = self.check_playing(game)?;
+        check_turn(next, turn)?;
+        require(next.member == sender.id, Code::NotYourTurn, "It is not your turn.")?;
+        self.check_not_paused()?;
+        self.throw(false);
+        Ok(())
+    }
+
+    pub(super) fn throw_for(&mut self, turn: u32) -> Verdict {
+        let next = self.check_playing(None)?;
+        check_turn(next, turn)?;
+        let away = self.attendance.absence(&next.member).is_some();
+        require(away, Code::NotAway, "This player is here, and can throw for themselves.")?;
+        self.check_not_paused()?;
+        self.throw(true);
+        Ok(())
+    }
+
+    fn check_in_this_game(&self, sender: &Visitor) -> Verdict {
+        self.check_seated(sender)?;
+        let dealt_in = self.state().phase != Phase::Playing || self.state().members.contains(&sender.id);
+        require(dealt_in, Code::NotAPlayer, "Your seat is for the next game.")
+    }
+
+    fn check_playing(&self, game: Option<&str>) -> Result<&Next, Refusal> {
+        let next = self.state().next.as_ref().ok_or_else(|| Refusal::new(Code::NotPlaying, "No game is on."))?;
+        self.check_game(game)?;
+        Ok(next)
+    }
+
+    fn check_game(&self, game: Option<&str>) -> Verdict {
+        let current = game.is_none() || game == self.state().game.as_deref();
+        require(current, Code::StaleGame, "This was meant for another game.")
+    }
+
+    fn check_not_paused(&self) -> Verdict {
+        require(!self.state().paused, Code::Paused, "The host has paused the game.")
+    }
+
+    pub(super) fn next_throw(&self) -> Option<Next> {
+        let position = self.game.as_ref()?.position();
+        let seat = position.thrower()?;
+        Some(Next { turn: position.turn(), seat, member: self.state().players[seat].member.clone() })
+    }
+
+    pub(super) fn throw(&mut self, auto: bool) {
+        let Some(played) = self.game.as_mut().and_then(|game| game.throw()) else { return };
+        self.record(Event::Moved { played, auto, next: self.next_throw() });
+        self.finish_if_over();
+    }
+
+    pub(super) fn resign(&mut self, sender: &Visitor, seat: Option<Seat>, game: Option<&str>) -> Verdict {
+        self.check_in_this_game(sender)?;
+        self.check_game(game)?;
+        self.check_playing(None)?;
+        let resigned = self.resign_seats(self.own_seats(sender, seat)?);
+        require(resigned, Code::NotPlaying, "You have finished or resigned already.")
+    }
+
+    /// Whether any of them was still playing.
+    pub(super) fn resign_seats(&mut self, seats: Vec<Seat>) -> bool {
+        let seq = self.seq();
+        for seat in seats {
+            let Some(game) = &mut self.game else { break };
+            if game.resign(seat) {
+                let before_turn = game.position().turn();
+                self.record(Event::Resigned { seat, before_turn, next: self.next_throw() });
+                self.finish_if_over();
+            }
+        }
+        self.seq() > seq
+    }
+
+    pub(super) fn pause(&mut self, paused: bool) -> Verdict {
+        let next = Some(self.check_playing(None)?.clone());
+        if self.state().paused != paused {
+            self.record(Event::Paused { paused, next });
+        }
+        Ok(())
+    }
+
+    pub(super) fn abandon(&mut self, game: Option<&str>) -> Verdict {
+        self.check_game(game)?;
+        self.check_playing(None)?;
+        self.end_as_abandoned();
+        Ok(())
+    }
+
+    pub(super) fn end_as_abandoned(&mut self) {
+        self.game.iter_mut().for_each(|game| game.abandon());
+        self.finish_if_over();
+    }
+
+    fn finish_if_over(&mut self) {
+        let Some(game) = self.game.take_if(|game| game.position().ending().is_some()) else { return };
+        let seed = self.ledger.change_vault().seed.take().expect("a game has a seed");
+        let (state, end) = (self.state(), game.position());
+        let header = state.header.clone().expect("a game has a header");
+        let record = Record::sign(header.clone(), seed, state.secrets.clone(), end, &self.policy.key)
+            .expect("the game followed from its seed");
+        let (game, ending, winner) = (header.game.clone(), record.ending, end.winner());
+        let summary = self.is_public().then(|| GameSummary {
+            game: game.clone(),
+            title: state.settings.title.clone(),
+            cells: header.board.cells(),
+            players: header.players.clone(),
+            ending,
+            winner,
+            throws: end.turn() - 1,
+            finished_at: 0,
+        });
+        let summary = summary.map(|summary| serde_json::to_string(&summary).expect("a summary is plain JSON"));
+        self.ledger.unsaved.record = Some(NewRecord { game: game.clone(), json: record.to_json(), summary });
+        self.record(Event::Finished(Box::new(Outcome { game, ending, ranking: record.ranking, winner, seed })));
+        self.rearrange(|players| players.retain(|player| !player.gone));
+    }
+
+    pub(super) fn ask_for_rematch(&mut self, sender: &Visitor, game: Option<&str>) -> Verdict {
+        self.check_seated(sender)?;
+        self.check_game(game)?;
+        match self.state().phase {
+            Phase::Finished if !self.state().rematch.contains(&sender.id) => {
+                self.record(Event::Rematch { member: sender.id.clone() });
+                Ok(())
+            }
+            Phase::Finished | Phase::Shuffling => Ok(()),
+            Phase::Playing => self.check_between_games(),
+            _ => Err(Refusal::new(Code::NotPlaying, "No game has just ended. The host starts the next.")),
+        }
+    }
+}
+
+fn check_turn(next: &Next, turn: u32) -> Verdict {
+    require(turn >= next.turn, Code::StaleTurn, "That turn has been played.")?;
+    require(turn == next.turn, Code::NotYourTurn, "That turn has not come.")
+}

@@ -1,0 +1,141 @@
+//! Who sits where: more seats, bots, leaving, and the seats of a quick match.
+
+use ladders_protocol::Seat;
+use ladders_protocol::wire::{Code, Event, MemberId, Phase, Player, Refusal};
+use tokio::time::Instant;
+
+use super::entering::LEFT;
+use super::{Table, Verdict, require};
+use crate::room::delivery::{VisitId, Visitor};
+use crate::room::house::unavailable;
+use crate::room::{codes, names};
+
+impl Table {
+    pub(super) fn record_seat(&mut self, member: MemberId, name: String, bot: bool) {
+        let seat = Some(self.state().players.len());
+        self.record(Event::Joined { member, seat, name, bot });
+    }
+
+    /// Records a change to the table, if `change` makes one.
+    pub(super) fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Player>)) {
+        let mut players = self.state().players.clone();
+        change(&mut players);
+        if players != self.state().players {
+            self.record(Event::Seats { players });
+        }
+    }
+
+    fn check_free_seat(&self) -> Verdict {
+        self.check_between_games()?;
+        let state = self.state();
+        require(state.players.len() < state.settings.max_seats, Code::RoomFull, "Every seat is taken.")
+    }
+
+    pub(super) fn add_seat(&mut self, sender: &Visitor, name: Option<&str>) -> Verdict {
+        require(!sender.spectator, Code::NotAPlayer, "Join the room first.")?;
+        self.check_free_seat()?;
+        let unlocked = !self.state().settings.locked || self.is_host(sender);
+        require(unlocked, Code::RoomLocked, "The host has locked this room.")?;
+        require(!self.state().quick, Code::Disabled, "A quick match has one seat for each device.")?;
+        let name = names::for_seat(self.state(), name, self.policy.draw().expose())?;
+        self.record_seat(sender.id.clone(), name, false);
+        Ok(())
+    }
+
+    pub(super) fn add_bot(&mut self) -> Verdict {
+        self.check_free_seat()?;
+        let id = codes::member_id(&self.ledger.vault().watch_code, &self.policy.draw().commitment());
+        self.record_seat(id, names::for_bot(&self.state().players), true);
+        Ok(())
+    }
+
+    pub(super) fn remove_seat(&mut self, sender: &Visitor, seat: Seat) -> Verdict {
+        require(!sender.spectator, Code::NotAPlayer, "You have no seat at this table.")?;
+        self.check_between_games()?;
+        let player = self.state().players.get(seat).ok_or_else(no_such_seat)?;
+        if player.bot {
+            self.check_host(sender)?;
+        } else {
+            require(player.member == sender.id, Code::NotAPlayer, "This seat is someone else's.")?;
+            let keeps_a_place = self.is_host(sender) || self.state().seats_of(&sender.id).count() > 1;
+            require(keeps_a_place, Code::BadMessage, "This is your last seat. Leave the room instead.")?;
+        }
+        self.rearrange(|players| _ = players.remove(seat));
+        Ok(())
+    }
+
+    pub(super) fn set_auto_throw(&mut self, sender: &Visitor, on: bool, seat: Option<Seat>) -> Verdict {
+        let seats = self.own_seats(sender, seat)?;
+        self.rearrange(|players| seats.into_iter().for_each(|seat| players[seat].auto = on));
+        Ok(())
+    }
+
+    /// The seat that a command names, or all of the sender's.
+    pub(super) fn own_seats(&self, sender: &Visitor, named: Option<Seat>) -> Result<Vec<Seat>, Refusal> {
+        self.check_seated(sender)?;
+        let own = self.state().seats_of(&sender.id);
+        let seats: Vec<Seat> = own.filter(|&seat| named.is_none_or(|named| named == seat)).collect();
+        require(!seats.is_empty(), Code::NotAPlayer, "This seat is not yours.")?;
+        Ok(seats)
+    }
+
+    pub(super) fn leave(&mut self, visit: VisitId, sender: &Visitor, now: Instant) -> Verdict {
+        if sender.spectator {
+            self.dismiss(visit, LEFT, now);
+        } else if self.state().phase == Phase::Shuffling {
+            return Err(unavailable());
+        } else {
+            self.resign_seats(self.state().seats_of(&sender.id).collect());
+            self.unseat(&sender.id);
+        }
+        Ok(())
+    }
+
+    /// Ends a membership. Seats in the game that is on stay until it ends, since they are numbered.
+    pub(super) fn unseat(&mut self, member: &MemberId) {
+        let state = self.state();
+        let in_game = if state.in_game() { state.members.len() } else { 0 };
+        let players = state.players.iter().cloned().enumerate().filter_map(|(seat, mut player)| {
+            player.gone |= player.member == *member;
+            (seat < in_game || !player.gone).then_some(player)
+        });
+        let players = players.collect();
+        self.ledger.change_vault().members.retain(|stays| stays.id != *member);
+        self.record(Event::Left { member: member.clone(), players });
+        if self.state().host.as_ref() == Some(member) {
+            let eldest = self.ledger.vault().members.first().map(|member| member.id.clone());
+            self.record(Event::Host { member: self.eldest_present().or(eldest) });
+        }
+    }
+
+    pub(super) fn eldest_present(&self) -> Option<MemberId> {
+        let mut members = self.ledger.vault().members.iter().map(|member| &member.id);
+        members.find(|id| self.attendance.is_present(id)).cloned()
+    }
+
+    pub(super) fn unseat_the_absent(&mut self) {
+        let absent: Vec<MemberId> = self.attendance.away.iter().map(|absence| absence.member.clone()).collect();
+        absent.iter().for_each(|member| self.unseat(member));
+    }
+
+    pub(super) fn is_waiting_for_match(&self) -> bool {
+        self.state().quick && self.state().phase == Phase::Lobby
+    }
+
+    pub(super) fn bots_are_offered(&self) -> bool {
+        self.is_waiting_for_match() && self.waiting_since.is_none()
+    }
+
+    pub(super) fn fill_with_bots(&mut self, sender: &Visitor) -> Verdict {
+        self.check_seated(sender)?;
+        self.check_between_games()?;
+        require(self.bots_are_offered(), Code::Disabled, "Bots are offered once a quick match has waited.")?;
+        self.unseat_the_absent();
+        while self.add_bot().is_ok() {}
+        Ok(())
+    }
+}
+
+fn no_such_seat() -> Refusal {
+    Refusal::new(Code::NotFound, "There is no such seat.")
+}

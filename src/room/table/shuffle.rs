@@ -1,0 +1,196 @@
+//! The shuffle: everyone commits before anyone reveals, so that nobody chooses the dice.
+
+use std::time::Duration;
+
+use ladders_protocol::wire::{Code, Event, MemberId, Phase, Refusal, VoidReason};
+use ladders_protocol::{Digest, Header, Seat, Secret};
+use tokio::time::Instant;
+
+use super::{Table, Verdict, require};
+use crate::room::codes;
+use crate::room::delivery::Visitor;
+use crate::room::ledger::Upcoming;
+
+const COMMIT_TIME: Duration = Duration::from_secs(3);
+const REVEAL_TIME: Duration = Duration::from_secs(5);
+const VOIDS_BEFORE_LOBBY: u32 = 3;
+
+/// One attempt. It is never stored, so a reload voids it and no attempt is sealed twice.
+pub(super) struct Shuffle {
+    pub deadline: Instant,
+    parts: Vec<Part>,
+}
+
+struct Part {
+    member: MemberId,
+    /// The member's lowest seat.
+    seat: Seat,
+    commitment: Option<Digest>,
+    secret: Option<Secret>,
+}
+
+impl Shuffle {
+    fn by_seat<T: Clone>(&self, seats: usize, value: impl Fn(&Part) -> Option<T>) -> Vec<Option<T>> {
+        let mut values = vec![None; seats];
+        self.parts.iter().for_each(|part| values[part.seat] = value(part));
+        values
+    }
+}
+
+impl Table {
+    pub(super) fn start(&mut self, now: Instant) -> Verdict {
+        self.check_between_games()?;
+        let enough = self.state().players.len() >= 2;
+        require(enough, Code::TooFewPlayers, "A game needs two players. Invite someone, or add a bot.")?;
+        self.begin_attempt(now);
+        Ok(())
+    }
+
+    pub(super) fn begin_attempt(&mut self, now: Instant) {
+        let (seed, seats, seq) = (self.policy.draw(), self.state().players.len(), self.seq() + 1);
+        if self.state().quick {
+            self.ledger.unsaved.drop_alias = Some(codes::queue_alias(self.state().settings.max_seats));
+        }
+        let vault = self.ledger.change_vault();
+        let upcoming = vault.upcoming.get_or_insert_with(|| {
+            vault.history_from = std::mem::replace(&mut vault.game_from, seq);
+            let game = codes::game_id(&self.policy.draw());
+            Upcoming { game, attempt: 0, voided_in_a_row: 0, left_out: Vec::new() }
+        });
+        upcoming.attempt += 1;
+        vault.seed = Some(seed);
+        let Upcoming { game, attempt, left_out, .. } = upcoming.clone();
+        let first = vault.last_first.map_or(0, |last| (last + 1) % seats);
+        self.record(Event::Shuffling { game, attempt, server_commitment: seed.commitment(), first });
+
+        let members = self.ledger.vault().members.iter();
+        let parts = members.filter(|member| member.shuffles && !left_out.contains(&member.id)).filter_map(|member| {
+            let seat = self.state().seats_of(&member.id).next()?;
+            Some(Part { member: member.id.clone(), seat, commitment: None, secret: None })
+        });
+        self.shuffle = Some(Box::new(Shuffle { deadline: now + COMMIT_TIME, parts: parts.collect() }));
+        self.attendance.confirm_everyone();
+        self.advance_shuffle(now);
+    }
+
+    /// The sender's part in the attempt; `None` if they have none, or the attempt has led to a game.
+    fn part_of(&mut self, sender: &Visitor, game: &str, attempt: u32) -> Result<Option<&mut Part>, Refusal> {
+        self.check_seated(sender)?;
+        let shuffles = self.ledger.member(&sender.id).is_some_and(|member| member.shuffles);
+        require(shuffles, Code::NotAPlayer, "To take part in the shuffle, enter with \"shuffle\": true.")?;
+        let current = self.state().game.as_deref() == Some(game) && self.state().attempt == attempt;
+        require(current, Code::StaleGame, "This was meant for another shuffle.")?;
+        Ok(self.shuffle.as_mut().and_then(|shuffle| shuffle.parts.iter_mut().find(|part| part.member == sender.id)))
+    }
+
+    pub(super) fn commit(&mut self, sender: &Visitor, game: &str, attempt: u32, commitment: Digest, now: Instant) -> Verdict {
+        if let Some(part) = self.part_of(sender, game, attempt)? {
+            part.commitment.get_or_insert(commitment);
+            self.advance_shuffle(now);
+        }
+        Ok(())
+    }
+
+    pub(super) fn reveal(&mut self, sender: &Visitor, game: &str, attempt: u32, secret: Secret, now: Instant) -> Verdict {
+        let sealed = self.state().header.is_some();
+        let part = self.part_of(sender, game, attempt)?;
+        require(sealed, Code::BadMessage, "Wait for the sealed header before you reveal.")?;
+        let Some(part) = part.filter(|part| part.secret.is_none()) else { return Ok(()) };
+        if part.commitment != Some(secret.commitment()) {
+            let missing = vec![part.seat];
+            self.void(VoidReason::BadReveal, missing, now);
+            return Err(Refusal::new(Code::BadReveal, "This secret does not match your commitment."));
+        }
+        part.secret = Some(secret);
+        self.advance_shuffle(now);
+        Ok(())
+    }
+
+    /// The wait for commitments or for secrets is over, or the room was reloaded during one.
+    pub(super) fn time_out_shuffle(&mut self, now: Instant) {
+        let sealed = self.state().header.is_some();
+        match &mut self.shuffle {
+            None => self.void(VoidReason::Reloaded, Vec::new(), now),
+            Some(shuffle) if sealed => {
+                let late = shuffle.parts.iter().filter(|part| part.secret.is_none());
+                let mut missing: Vec<Seat> = late.map(|part| part.seat).collect();
+                missing.sort_unstable();
+                self.void(VoidReason::Timeout, missing, now);
+            }
+            Some(shuffle) => {
+                shuffle.parts.retain(|part| part.commitment.is_some());
+                self.advance_shuffle(now);
+            }
+        }
+    }
+
+    fn advance_shuffle(&mut self, now: Instant) {
+        let Some(mut shuffle) = self.shuffle.take() else { return };
+        let seats = self.state().players.len();
+        if self.state().header.is_none() && shuffle.parts.iter().all(|part| part.commitment.is_some()) {
+            self.seal(shuffle.by_seat(seats, |part| part.commitment));
+            shuffle.deadline = now + REVEAL_TIME;
+        }
+        if shuffle.parts.iter().all(|part| part.secret.is_some()) {
+            self.deal(shuffle.by_seat(seats, |part| part.secret));
+        } else {
+            self.shuffle = Some(shuffle);
+        }
+    }
+
+    fn seal(&mut self, commitments: Vec<Option<Digest>>) {
+        let state = self.state();
+        let (board, mut rules) = (state.settings.board.clone(), state.settings.rules.clone());
+        rules.max_throws = Some(rules.throw_cap(&board, state.players.len()));
+        let header = Header {
+            version: Header::VERSION,
+            game: state.game.clone().expect("a shuffle is on"),
+            attempt: state.attempt,
+            public_key: self.policy.key.public_key(),
+            board,
+            rules,
+            players: state.players.iter().map(|player| player.name.clone()).collect(),
+            first: state.first,
+            server_commitment: state.server_commitment.expect("a shuffle is on"),
+            commitments,
+        };
+        self.record(Event::Sealed { attempt: header.attempt, header: header.seal() });
+    }
+
+    fn deal(&mut self, secrets: Vec<Option<Secret>>) {
+        let header = self.state().header.clone().expect("the header is sealed");
+        let seed = self.ledger.vault().seed.expect("a shuffle is on");
+        self.game = Some(header.deal(&seed, &secrets).expect("board and rules were checked when they were set"));
+        let vault = self.ledger.change_vault();
+        (vault.upcoming, vault.last_first) = (None, Some(header.first));
+        let members = self.state().players.iter().map(|player| player.member.clone()).collect();
+        let next = self.next_throw().expect("a new game is not over");
+        self.record(Event::Started { game: header.game.clone(), header, secrets, members, next });
+    }
+
+    fn void(&mut self, reason: VoidReason, missing: Vec<Seat>, now: Instant) {
+        if self.record_void(reason, missing) == Phase::Shuffling {
+            self.begin_attempt(now);
+        }
+    }
+
+    pub(super) fn record_void(&mut self, reason: VoidReason, missing: Vec<Seat>) -> Phase {
+        let state = self.state();
+        let failed: Vec<MemberId> = missing.iter().map(|&seat| state.players[seat].member.clone()).collect();
+        let (attempt, quick) = (state.attempt, state.quick);
+        let vault = self.ledger.change_vault();
+        let seed = vault.seed.take().expect("a shuffle is on");
+        let upcoming = vault.upcoming.as_mut().expect("a shuffle is on");
+        upcoming.left_out.extend(failed);
+        upcoming.voided_in_a_row += 1;
+        let lobby = upcoming.voided_in_a_row >= VOIDS_BEFORE_LOBBY || reason == VoidReason::Closed;
+        if lobby {
+            upcoming.voided_in_a_row = 0;
+            // A quick match tries again by itself, and must not fail the same way for ever.
+            upcoming.left_out.retain(|_| quick);
+        }
+        self.shuffle = None;
+        self.record(Event::Voided { attempt, seed, reason, missing, lobby });
+        self.state().phase
+    }
+}
