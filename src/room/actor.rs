@@ -141,6 +141,7 @@ impl Actor {
             Mail::Announce(text) => self.note(Input::Announce(text)).await,
             // Whoever asked may have gone, and then needs no answer.
             Mail::Describe { watch_only, reply } => {
+                self.now = Instant::now();
                 _ = reply.send(if self.stale { Err(unavailable().into()) } else { Ok(self.table.summary(watch_only)) });
             }
             Mail::Close(reply) => _ = reply.send(self.step(Input::Close).await),

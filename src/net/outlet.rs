@@ -1,0 +1,241 @@
+//! The writing side of a socket. Rooms write through it from their own tasks, and never wait.
+
+use std::cell::RefCell;
+use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
+
+use bytes::{Buf as _, Bytes, BytesMut};
+use ladders_protocol::wire::close;
+use parking_lot::Mutex;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+
+use crate::room::{Farewell, Subscriber};
+
+/// A socket with this much unsent takes no more, and is told to resume. It is some 2,500 moves.
+const MAX_BACKLOG: usize = 512 << 10;
+const TOO_SLOW: Farewell = Farewell::new(close::TRY_AGAIN, "too far behind; resume");
+
+pub(super) trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Transport for T {}
+
+/// Why a socket takes no more messages.
+#[derive(Clone, Debug)]
+pub(super) enum Shut {
+    /// It is to be closed with this code.
+    Dismissed(Farewell),
+    /// The peer has closed it, or the link has failed.
+    Broken,
+}
+
+#[derive(Clone)]
+pub(super) struct Outlet(Arc<Mutex<Inner>>);
+
+struct Inner {
+    transport: Box<dyn Transport>,
+    /// Wakes the socket's own task, which writes whatever could not be written at once.
+    waker: Waker,
+    backlog: BytesMut,
+    /// TLS may hold bytes that it has accepted.
+    unflushed: bool,
+    /// The subscription whose messages are written.
+    current: u32,
+    /// The newest subscription. Its messages are held until its `welcome` and catch-up are written.
+    newest: u32,
+    held: Vec<u8>,
+    shut: Option<Shut>,
+}
+
+thread_local! {
+    static FRAMES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+fn frame(messages: &[Bytes], frames: &mut Vec<u8>) {
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    for message in messages {
+        header.format(message.len() as u64, frames).expect("writing to memory cannot fail");
+        frames.extend_from_slice(message);
+    }
+}
+
+impl Inner {
+    fn shut(&mut self, why: Shut) {
+        self.shut.get_or_insert(why);
+        self.waker.wake_by_ref();
+    }
+
+    fn send(&mut self, messages: &[Bytes]) {
+        if self.shut.is_some() {
+            return;
+        }
+        // In parts, so that a long batch cannot take a stalled socket far beyond its bound.
+        for part in messages.chunks(256) {
+            if self.backlog.len() > MAX_BACKLOG {
+                return self.shut(Shut::Dismissed(TOO_SLOW));
+            }
+            FRAMES.with_borrow_mut(|frames| {
+                frames.clear();
+                frame(part, frames);
+                self.write(frames);
+            });
+        }
+    }
+
+    /// Takes whole frames. What the transport does not take at once is kept.
+    fn write(&mut self, frames: &[u8]) {
+        let mut context = Context::from_waker(&self.waker);
+        let mut written = 0;
+        if self.backlog.is_empty() {
+            match Pin::new(&mut self.transport).poll_write(&mut context, frames) {
+                Poll::Ready(Ok(count)) => written = count,
+                Poll::Ready(Err(_)) => return self.shut(Shut::Broken),
+                Poll::Pending => {}
+            }
+            self.unflushed = !matches!(Pin::new(&mut self.transport).poll_flush(&mut context), Poll::Ready(Ok(())));
+            if self.unflushed || written < frames.len() {
+                self.waker.wake_by_ref();
+            }
+        }
+        self.backlog.extend_from_slice(&frames[written..]);
+    }
+
+    fn poll_drain(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.waker.clone_from(context.waker());
+        while !self.backlog.is_empty() {
+            match ready!(Pin::new(&mut self.transport).poll_write(context, &self.backlog))? {
+                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                count => self.backlog.advance(count),
+            }
+            self.unflushed = true;
+        }
+        if self.unflushed {
+            self.backlog = BytesMut::new();
+            ready!(Pin::new(&mut self.transport).poll_flush(context))?;
+            self.unflushed = false;
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl Outlet {
+    pub(super) fn new(transport: Box<dyn Transport>) -> Self {
+        Self(Arc::new(Mutex::new(Inner {
+            transport,
+            waker: Waker::noop().clone(),
+            backlog: BytesMut::new(),
+            unflushed: false,
+            current: 0,
+            newest: 0,
+            held: Vec::new(),
+            shut: None,
+        })))
+    }
+
+    pub(super) fn send(&self, messages: &[Bytes]) {
+        self.0.lock().send(messages);
+    }
+
+    pub(super) fn shut(&self, why: Shut) {
+        self.0.lock().shut(why);
+    }
+
+    /// A subscriber for a room that this socket is trying to enter.
+    pub(super) fn subscribe(&self) -> Arc<dyn Subscriber> {
+        let mut inner = self.0.lock();
+        inner.newest = inner.newest.wrapping_add(1);
+        inner.held.clear();
+        Arc::new(Subscription { outlet: self.clone(), number: inner.newest })
+    }
+
+    /// Stops writing the messages of the subscription before the newest.
+    pub(super) fn mute_earlier(&self) {
+        let mut inner = self.0.lock();
+        inner.current = inner.newest.wrapping_add(1);
+    }
+
+    /// Writes `first`, then what was held for the newest subscription, and its messages from now on.
+    pub(super) fn go_live(&self, first: &[Bytes]) {
+        let mut inner = self.0.lock();
+        let mut frames = Vec::new();
+        frame(first, &mut frames);
+        frames.append(&mut std::mem::take(&mut inner.held));
+        inner.current = inner.newest;
+        if !matches!(inner.shut, Some(Shut::Broken)) {
+            inner.write(&frames);
+        }
+    }
+
+    /// Writes the backlog as the peer takes it. Ready once the socket takes no more messages.
+    pub(super) fn poll_shut(&self, context: &mut Context<'_>) -> Poll<Shut> {
+        let mut inner = self.0.lock();
+        if let Poll::Ready(Err(_)) = inner.poll_drain(context) {
+            inner.shut = Some(Shut::Broken);
+        }
+        inner.shut.clone().map_or(Poll::Pending, Poll::Ready)
+    }
+
+    pub(super) fn is_shut(&self) -> bool {
+        self.0.lock().shut.is_some()
+    }
+
+    pub(super) async fn drain(&self) -> io::Result<()> {
+        std::future::poll_fn(|context| self.0.lock().poll_drain(context)).await
+    }
+}
+
+struct Subscription {
+    outlet: Outlet,
+    number: u32,
+}
+
+impl Subscriber for Subscription {
+    fn send(&self, messages: &[Bytes]) {
+        let mut inner = self.outlet.0.lock();
+        if self.number == inner.current {
+            inner.send(messages);
+        } else if self.number == inner.newest && inner.shut.is_none() {
+            if inner.held.len() + messages.iter().map(Bytes::len).sum::<usize>() > MAX_BACKLOG {
+                return inner.shut(Shut::Dismissed(TOO_SLOW));
+            }
+            frame(messages, &mut inner.held);
+        }
+    }
+
+    fn dismiss(&self, farewell: Farewell) {
+        let mut inner = self.outlet.0.lock();
+        if self.number == inner.current || self.number == inner.newest {
+            inner.shut(Shut::Dismissed(farewell));
+        }
+    }
+}
+
+impl AsyncRead for Outlet {
+    fn poll_read(self: Pin<&mut Self>, context: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0.lock().transport).poll_read(context, buffer)
+    }
+}
+
+/// For tungstenite's own frames: pings, pongs and the close. Each write is taken whole, so they never
+/// land inside one of a room's.
+impl AsyncWrite for Outlet {
+    fn poll_write(self: Pin<&mut Self>, _: &mut Context<'_>, frames: &[u8]) -> Poll<io::Result<usize>> {
+        let mut inner = self.0.lock();
+        if inner.backlog.len() > MAX_BACKLOG {
+            inner.shut(Shut::Dismissed(TOO_SLOW));
+        }
+        inner.write(frames);
+        Poll::Ready(Ok(frames.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0.lock().transport).poll_shutdown(context)
+    }
+}

@@ -1,0 +1,140 @@
+//! One WebSocket: its framing, its heartbeat and its closing. It knows nothing of what is said on it.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures::{FutureExt as _, SinkExt as _, StreamExt as _};
+use ladders_protocol::wire::close;
+use tokio::io::AsyncWriteExt as _;
+use tokio::time::{Instant, Sleep, sleep_until, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::outlet::{Outlet, Shut, Transport};
+use crate::room::Farewell;
+
+/// Well within the minute after which proxies cut a quiet socket.
+const PING_AFTER: Duration = Duration::from_secs(10);
+pub(super) const GIVE_UP_AFTER: Duration = Duration::from_secs(25);
+/// How long a peer has to close its side once it has been sent everything.
+const LINGER: Duration = Duration::from_secs(1);
+/// Nearly every message is a `roll` of 40 bytes, and this buffer is paid for by every socket.
+const READ_BUFFER: usize = 256;
+
+const SILENT: Farewell = Farewell::new(close::TRY_AGAIN, "nothing was heard for too long; resume");
+
+pub(super) struct Socket {
+    pub outlet: Outlet,
+    stream: WebSocketStream<Outlet>,
+    heartbeat: Pin<Box<Sleep>>,
+    heard_at: Instant,
+    /// Frames of any kind, so far.
+    pub frames: u64,
+}
+
+impl Socket {
+    /// `early` is whatever was read beyond the HTTP request.
+    pub(super) async fn accept(transport: Box<dyn Transport>, early: Vec<u8>, max_message: usize) -> Self {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .write_buffer_size(0)
+            .max_message_size(Some(max_message))
+            .max_frame_size(Some(max_message));
+        let (outlet, now) = (Outlet::new(transport), Instant::now());
+        let stream = WebSocketStream::from_partially_read(outlet.clone(), early, Role::Server, Some(config)).await;
+        Self { outlet, stream, heartbeat: Box::pin(sleep_until(now + PING_AFTER)), heard_at: now, frames: 0 }
+    }
+
+    /// The next text or binary message. Cancelling this loses nothing.
+    pub(super) fn next(&mut self) -> impl Future<Output = Result<Message, Shut>> {
+        poll_fn(|context| self.poll_next(context))
+    }
+
+    fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, Shut>> {
+        loop {
+            if let Poll::Ready(shut) = self.outlet.poll_shut(context) {
+                return Poll::Ready(Err(shut));
+            }
+            let Poll::Ready(read) = self.stream.poll_next_unpin(context) else {
+                ready!(self.heartbeat.poll_unpin(context));
+                self.check_pulse()?;
+                continue;
+            };
+            (self.heard_at, self.frames) = (Instant::now(), self.frames + 1);
+            match read {
+                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => return Poll::Ready(Ok(message)),
+                Some(Ok(Message::Close(_))) | None => return self.end(Shut::Broken),
+                Some(Ok(_)) => {}
+                Some(Err(error)) => return self.end(answer_to(&error)),
+            }
+        }
+    }
+
+    fn end(&mut self, shut: Shut) -> Poll<Result<Message, Shut>> {
+        self.frames -= 1;
+        Poll::Ready(Err(shut))
+    }
+
+    fn check_pulse(&mut self) -> Result<(), Shut> {
+        let (now, heard_at) = (Instant::now(), self.heard_at);
+        if now >= heard_at + GIVE_UP_AFTER {
+            return Err(Shut::Dismissed(SILENT));
+        }
+        let mut next = heard_at + PING_AFTER;
+        if now >= next {
+            // The outlet takes every write at once.
+            self.stream.send(Message::Ping(Bytes::new())).now_or_never().ok_or(Shut::Broken)?.map_err(|_| Shut::Broken)?;
+            next = (now + PING_AFTER).min(heard_at + GIVE_UP_AFTER);
+        }
+        self.heartbeat.as_mut().reset(next);
+        Ok(())
+    }
+
+    /// Counts the peer as heard from, after a time in which it was not listened to.
+    pub(super) fn excuse_silence(&mut self) {
+        self.heard_at = Instant::now();
+    }
+
+    /// Sends the close frame, or the answer to the peer's, behind all that is waiting to be sent.
+    pub(super) async fn close(&mut self, shut: Shut) {
+        self.outlet.shut(shut.clone());
+        let (said, patience) = match shut {
+            Shut::Dismissed(farewell) => {
+                let patience = if farewell == SILENT { LINGER } else { GIVE_UP_AFTER };
+                let frame = CloseFrame { code: farewell.code.into(), reason: farewell.reason.into_owned().into() };
+                (self.stream.close(Some(frame)).await, patience)
+            }
+            Shut::Broken => (self.stream.flush().await, LINGER),
+        };
+        let mut outlet = self.outlet.clone();
+        let sent = timeout(patience, async {
+            outlet.drain().await?;
+            outlet.shutdown().await
+        });
+        if said.is_ok() && matches!(sent.await, Ok(Ok(()))) {
+            // Closing with bytes unread would reset the link, and could destroy the close frame.
+            _ = timeout(LINGER, discard_input(outlet)).await;
+        }
+    }
+}
+
+async fn discard_input(mut outlet: Outlet) {
+    use tokio::io::AsyncReadExt as _;
+    let mut unread = [0; 512];
+    while outlet.read(&mut unread).await.is_ok_and(|count| count > 0) {}
+}
+
+fn answer_to(error: &Error) -> Shut {
+    Shut::Dismissed(match error {
+        Error::Capacity(_) => Farewell::new(1009, "the message is too large"),
+        Error::Utf8(_) => Farewell::new(1007, "the text is not UTF-8"),
+        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => return Shut::Broken,
+        Error::Protocol(_) => Farewell::new(1002, "the frame breaks the WebSocket protocol"),
+        _ => return Shut::Broken,
+    })
+}
