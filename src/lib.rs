@@ -9,6 +9,8 @@ mod net;
 #[cfg(all(test, unix))]
 #[path = "../tests/services/mod.rs"]
 pub mod services;
+mod room;
+mod server;
 mod store;
 
 pub use ladders_protocol as protocol;

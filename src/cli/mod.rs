@@ -8,6 +8,7 @@ mod failure;
 mod migrate;
 mod narration;
 mod replay;
+mod serve;
 mod simulate;
 mod terminal;
 mod verify;
@@ -20,14 +21,18 @@ use failure::Failure;
 
 /// Multiplayer Snakes and Ladders with provably fair dice.
 #[derive(Parser)]
-#[command(name = "ladders", version)]
+#[command(name = "ladders", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Options for serving")]
+    serve: serve::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the server; `ladders` alone does the same
+    Serve(serve::Args),
     /// Play in the terminal
     Play(terminal::PlayArgs),
     /// Watch a game in the terminal
@@ -50,7 +55,9 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let Cli { command, serve } = Cli::parse();
+    let outcome = match command.unwrap_or(Command::Serve(serve)) {
+        Command::Serve(args) => serve::run(args),
         Command::Play(args) => terminal::play(args),
         Command::Watch(args) => terminal::watch(args),
         Command::Verify(args) => verify::run(args),

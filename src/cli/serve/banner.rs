@@ -1,0 +1,49 @@
+//! What the server prints when it is ready.
+
+use std::io::{IsTerminal as _, Write as _};
+use std::net::SocketAddr;
+
+use ladders_protocol::text::printable;
+use qrcode::render::unicode::Dense1x2;
+
+use crate::net::lan_urls;
+use crate::server::Config;
+
+/// Programs read the port from the first line.
+pub(super) fn text(address: SocketAddr, config: &Config) -> String {
+    let mut lines = vec![format!("Listening on http://{address}")];
+    lines.push(match config.database.as_str() {
+        ":memory:" => "Games are kept in memory, and lost when the server stops".into(),
+        url if url.contains("://") => "Games are kept in PostgreSQL".into(),
+        file => format!("Games are kept in {}", printable(file)),
+    });
+    if address.ip().is_unspecified() {
+        lines.push(format!("On this machine, open http://localhost:{}/", address.port()));
+    }
+    let shared = match (&config.public_url, lan_urls(address).first()) {
+        (Some(url), _) => Some(("Others open", url.clone())),
+        (None, url) => url.map(|url| ("Others on your network open", url.clone())),
+    };
+    if let Some((who, url)) = shared {
+        lines.push(format!("{who} {url}"));
+        lines.extend(qr_code(&url));
+    }
+    lines.join("\n")
+}
+
+fn qr_code(url: &str) -> Option<String> {
+    // The text is the light part, as on a dark terminal; colours, where allowed, make that so everywhere.
+    let code = qrcode::QrCode::new(url).ok()?;
+    let blocks = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    if !std::io::stdout().is_terminal() || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        return Some(blocks);
+    }
+    Some(blocks.lines().map(|line| format!("\x1b[97;40m{line}\x1b[0m")).collect::<Vec<_>>().join("\n"))
+}
+
+pub(super) fn print(text: &str) {
+    // One write, since a program that only wants the first line may close the pipe after it.
+    if let Err(error) = std::io::stdout().write_all(format!("{text}\n").as_bytes()) {
+        tracing::warn!(%error, "the server's address could not be printed");
+    }
+}
