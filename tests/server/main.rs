@@ -1,0 +1,6 @@
+//! The server, through its real binary and real sockets.
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+
+mod playing;
