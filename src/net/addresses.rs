@@ -3,7 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 
 /// Interfaces that lead to containers, virtual machines or tunnels, and so to nobody's phone.
-const VIRTUAL: &[&str] = &["docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "utun", "tun", "tap"];
+const VIRTUAL: &[&str] =
+    &["docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "utun", "tun", "tap"];
 
 /// Best first. They are read from the interfaces; nothing is dialled.
 pub(crate) fn lan_urls(listening: SocketAddr) -> Vec<String> {
@@ -47,7 +48,10 @@ mod tests {
             ("wlan0", "192.168.1.20"),
         ];
         let best = best_first(interfaces.into_iter().map(|(name, address)| (name, address.parse().unwrap())));
-        assert_eq!(best.iter().map(IpAddr::to_string).collect::<Vec<_>>(), ["192.168.1.20", "203.0.113.9", "172.17.0.1"]);
+        assert_eq!(
+            best.iter().map(IpAddr::to_string).collect::<Vec<_>>(),
+            ["192.168.1.20", "203.0.113.9", "172.17.0.1"]
+        );
     }
 
     #[test]

@@ -43,7 +43,11 @@ async fn ready(State(front): Shared) -> Answer<&'static str> {
     Ok("ready\n")
 }
 
-async fn server(State(front): Shared, peer: Option<Extension<ConnectInfo<SocketAddr>>>, headers: HeaderMap) -> Json<ServerInfo> {
+async fn server(
+    State(front): Shared,
+    peer: Option<Extension<ConnectInfo<SocketAddr>>>,
+    headers: HeaderMap,
+) -> Json<ServerInfo> {
     // A proxy or a tunnel on this machine also connects from loopback, for people who are elsewhere.
     let forwarded = headers.contains_key("x-forwarded-for") || headers.contains_key(header::FORWARDED);
     let local = !forwarded && peer.is_some_and(|peer| peer.0.0.ip().to_canonical().is_loopback());
@@ -52,7 +56,11 @@ async fn server(State(front): Shared, peer: Option<Extension<ConnectInfo<SocketA
         version: env!("CARGO_PKG_VERSION").into(),
         public_key: policy.key.public_key(),
         public_url: front.public_url.clone(),
-        lan_urls: front.listening.get().filter(|_| local).map_or_else(Vec::new, |at| addresses::lan_urls(*at)),
+        lan_urls: front
+            .listening
+            .get()
+            .filter(|_| local)
+            .map_or_else(Vec::new, |at| addresses::lan_urls(*at)),
         lists: policy.lists,
         quick_match: policy.quick_match,
         chat: policy.chat,
@@ -86,7 +94,10 @@ fn page<T: DeserializeOwned>(rows: &[Listed], complete: impl Fn(&mut T, &Listed)
     Json(Page { items: items.collect(), next })
 }
 
-async fn rooms(State(front): Shared, query: Result<Query<ListQuery>, QueryRejection>) -> Answer<Json<Page<RoomSummary>>> {
+async fn rooms(
+    State(front): Shared,
+    query: Result<Query<ListQuery>, QueryRejection>,
+) -> Answer<Json<Page<RoomSummary>>> {
     check_lists(&front)?;
     let query = read(query)?;
     let list = match query.list.as_deref() {
@@ -101,14 +112,18 @@ async fn room(State(front): Shared, Path(code): Path<String>) -> Answer<Json<Roo
     Ok(Json(front.reception.describe(&code).await?))
 }
 
-async fn games(State(front): Shared, query: Result<Query<ListQuery>, QueryRejection>) -> Answer<Json<Page<GameSummary>>> {
+async fn games(
+    State(front): Shared,
+    query: Result<Query<ListQuery>, QueryRejection>,
+) -> Answer<Json<Page<GameSummary>>> {
     check_lists(&front)?;
     let rows = front.reception.house().store.recent_games(read(query)?.cursor, PAGE + 1).await?;
     Ok(page(&rows, |game: &mut GameSummary, row| game.finished_at = row.stored_at))
 }
 
 async fn record(State(front): Shared, Path(game): Path<String>) -> Answer<impl IntoResponse> {
-    let missing = || HttpError::new(Code::NotFound, "No finished game has this id. Its record may have been deleted.");
+    let missing =
+        || HttpError::new(Code::NotFound, "No finished game has this id. Its record may have been deleted.");
     if !game.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Err(missing());
     }
@@ -124,7 +139,8 @@ struct QrQuery {
 async fn qr(query: Result<Query<QrQuery>, QueryRejection>) -> Answer<impl IntoResponse> {
     let text = read(query)?.text;
     let code = (text.len() <= MAX_QR_BYTES).then(|| qrcode::QrCode::new(&text).ok()).flatten();
-    let code = code.ok_or_else(|| HttpError::new(Code::BadMessage, "A QR code here holds up to 300 bytes."))?;
+    let code =
+        code.ok_or_else(|| HttpError::new(Code::BadMessage, "A QR code here holds up to 300 bytes."))?;
     let headers = [(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "private, max-age=3600")];
     Ok((headers, code.render::<svg::Color>().build()))
 }

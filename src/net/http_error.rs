@@ -46,7 +46,8 @@ impl From<StoreError> for HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        let wait = self.refusal.retry_after_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000).to_string())]);
+        let wait =
+            self.refusal.retry_after_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000).to_string())]);
         (self.status, wait, Json(self.refusal)).into_response()
     }
 }

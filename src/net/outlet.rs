@@ -95,7 +95,8 @@ impl Inner {
                 Poll::Ready(Err(_)) => return self.shut(Shut::Broken),
                 Poll::Pending => {}
             }
-            self.unflushed = !matches!(Pin::new(&mut self.transport).poll_flush(&mut context), Poll::Ready(Ok(())));
+            self.unflushed =
+                !matches!(Pin::new(&mut self.transport).poll_flush(&mut context), Poll::Ready(Ok(())));
             if self.unflushed || written < frames.len() {
                 self.waker.wake_by_ref();
             }
@@ -214,7 +215,11 @@ impl Subscriber for Subscription {
 }
 
 impl AsyncRead for Outlet {
-    fn poll_read(self: Pin<&mut Self>, context: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
         Pin::new(&mut self.0.lock().transport).poll_read(context, buffer)
     }
 }

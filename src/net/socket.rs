@@ -46,7 +46,8 @@ impl Socket {
             .max_message_size(Some(max_message))
             .max_frame_size(Some(max_message));
         let (outlet, now) = (Outlet::new(transport), Instant::now());
-        let stream = WebSocketStream::from_partially_read(outlet.clone(), early, Role::Server, Some(config)).await;
+        let stream =
+            WebSocketStream::from_partially_read(outlet.clone(), early, Role::Server, Some(config)).await;
         Self { outlet, stream, heartbeat: Box::pin(sleep_until(now + PING_AFTER)), heard_at: now, frames: 0 }
     }
 
@@ -67,7 +68,9 @@ impl Socket {
             };
             (self.heard_at, self.frames) = (Instant::now(), self.frames + 1);
             match read {
-                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => return Poll::Ready(Ok(message)),
+                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
+                    return Poll::Ready(Ok(message));
+                }
                 Some(Ok(Message::Close(_))) | None => return self.end(Shut::Broken),
                 Some(Ok(_)) => {}
                 Some(Err(error)) => return self.end(answer_to(&error)),
@@ -88,7 +91,11 @@ impl Socket {
         let mut next = heard_at + PING_AFTER;
         if now >= next {
             // The outlet takes every write at once.
-            self.stream.send(Message::Ping(Bytes::new())).now_or_never().ok_or(Shut::Broken)?.map_err(|_| Shut::Broken)?;
+            self.stream
+                .send(Message::Ping(Bytes::new()))
+                .now_or_never()
+                .ok_or(Shut::Broken)?
+                .map_err(|_| Shut::Broken)?;
             next = (now + PING_AFTER).min(heard_at + GIVE_UP_AFTER);
         }
         self.heartbeat.as_mut().reset(next);
@@ -106,7 +113,8 @@ impl Socket {
         let (said, patience) = match shut {
             Shut::Dismissed(farewell) => {
                 let patience = if farewell == SILENT { LINGER } else { GIVE_UP_AFTER };
-                let frame = CloseFrame { code: farewell.code.into(), reason: farewell.reason.into_owned().into() };
+                let frame =
+                    CloseFrame { code: farewell.code.into(), reason: farewell.reason.into_owned().into() };
                 (self.stream.close(Some(frame)).await, patience)
             }
             Shut::Broken => (self.stream.flush().await, LINGER),

@@ -22,7 +22,10 @@ use super::socket::Socket;
 /// Enough for the largest board that can be played.
 const MAX_MESSAGE: usize = 256 << 10;
 
-pub(super) async fn upgrade(State(front): State<Arc<Front>>, mut request: Request) -> Result<Response, HttpError> {
+pub(super) async fn upgrade(
+    State(front): State<Arc<Front>>,
+    mut request: Request,
+) -> Result<Response, HttpError> {
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         HttpError::new(Code::BadMessage, format!("This address takes WebSocket connections: {error}."))
             .with_status(StatusCode::UPGRADE_REQUIRED)

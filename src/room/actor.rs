@@ -142,7 +142,11 @@ impl Actor {
             // Whoever asked may have gone, and then needs no answer.
             Mail::Describe { watch_only, reply } => {
                 self.now = Instant::now();
-                _ = reply.send(if self.stale { Err(unavailable().into()) } else { Ok(self.table.summary(watch_only)) });
+                _ = reply.send(if self.stale {
+                    Err(unavailable().into())
+                } else {
+                    Ok(self.table.summary(watch_only))
+                });
             }
             Mail::Close(reply) => _ = reply.send(self.step(Input::Close).await),
             Mail::Stop => return Break(()),
@@ -151,7 +155,9 @@ impl Actor {
     }
 
     async fn prepare_settings(&mut self, visit: VisitId, request: &mut Request) -> Result<(), Box<Refusal>> {
-        if let (Command::Configure(change), Some(now)) = (&mut request.command, self.table.settings_open_to(visit)) {
+        if let (Command::Configure(change), Some(now)) =
+            (&mut request.command, self.table.settings_open_to(visit))
+        {
             settings::prepare(&self.house, now, change).await?;
         }
         Ok(())

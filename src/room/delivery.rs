@@ -44,7 +44,10 @@ pub(crate) enum Group {
 #[derive(Clone, Debug)]
 pub(crate) enum Delivery {
     /// An event, which goes to everyone.
-    Event { seq: u64, message: Bytes },
+    Event {
+        seq: u64,
+        message: Bytes,
+    },
     Broadcast(Group, Bytes),
     Tell(VisitId, Bytes),
     Answer(VisitId, Result<Box<Admission>, Box<Refusal>>),

@@ -85,7 +85,12 @@ impl Rooms {
         }
     }
 
-    async fn live(&self, room: RoomId, claim: Option<Box<Claim>>, mailbox: &mut mpsc::Receiver<Mail>) -> Ending {
+    async fn live(
+        &self,
+        room: RoomId,
+        claim: Option<Box<Claim>>,
+        mailbox: &mut mpsc::Receiver<Mail>,
+    ) -> Ending {
         let claim = match claim {
             Some(claim) => Ok(claim),
             None => self.house().store.claim(room).await.map(Box::new),
@@ -108,7 +113,8 @@ impl Rooms {
     /// Gives up a room whose task has failed, so that it still expires if nobody comes back.
     async fn set_aside(&self, room: RoomId) {
         let House { store, policy, .. } = &**self.house();
-        let release = async { store.release(room, store.claim(room).await?.epoch, policy.timings.abandon_after).await };
+        let release =
+            async { store.release(room, store.claim(room).await?.epoch, policy.timings.abandon_after).await };
         if let Err(error) = release.await {
             tracing::warn!(room, %error, "a failed room could not be released");
         }

@@ -44,7 +44,12 @@ pub(crate) struct Fanout {
 
 impl Fanout {
     /// Holds a subscriber until the room answers its request to enter.
-    pub(crate) fn expect(&mut self, visit: VisitId, subscriber: Arc<dyn Subscriber>, reply: Reply<Box<Admission>>) {
+    pub(crate) fn expect(
+        &mut self,
+        visit: VisitId,
+        subscriber: Arc<dyn Subscriber>,
+        reply: Reply<Box<Admission>>,
+    ) {
         self.waiting.push(Waiting { visit, subscriber, reply });
     }
 

@@ -87,7 +87,8 @@ impl Ledger {
     }
 
     pub(super) fn load(claim: &Claim) -> Result<Self, Unreadable> {
-        let mut ledger = Self { seq: claim.seq.saturating_sub(claim.entries.len() as u64), ..Self::default() };
+        let mut ledger =
+            Self { seq: claim.seq.saturating_sub(claim.entries.len() as u64), ..Self::default() };
         for entry in &claim.entries {
             ledger.seq += 1;
             ledger.replay(entry)?;
@@ -120,9 +121,14 @@ impl Ledger {
     pub(super) fn rebuild_game(&self) -> Result<Option<Game>, Unreadable> {
         let state = &self.state;
         let Some(next) = &state.next else { return Ok(None) };
-        let dealt = state.header.as_ref().zip(self.vault.seed).map(|(header, seed)| header.deal(&seed, &state.secrets));
+        let dealt = state
+            .header
+            .as_ref()
+            .zip(self.vault.seed)
+            .map(|(header, seed)| header.deal(&seed, &state.secrets));
         let Some(Ok(mut game)) = dealt else { return Err(Unreadable::Game) };
-        let throw_until = |game: &mut Game, turn| while game.position().turn() < turn && game.throw().is_some() {};
+        let throw_until =
+            |game: &mut Game, turn| while game.position().turn() < turn && game.throw().is_some() {};
         for resignation in &state.resignations {
             throw_until(&mut game, resignation.before_turn);
             if !game.resign(resignation.seat) {
@@ -131,7 +137,8 @@ impl Ledger {
         }
         throw_until(&mut game, next.turn);
         let position = game.position();
-        let agrees = position.thrower() == Some(next.seat) && position.cells().eq(state.positions.iter().copied());
+        let agrees =
+            position.thrower() == Some(next.seat) && position.cells().eq(state.positions.iter().copied());
         if agrees { Ok(Some(game)) } else { Err(Unreadable::Game) }
     }
 
@@ -168,7 +175,11 @@ impl Ledger {
         self.seq += 1;
         let checkpoint = self.seq == 1 || self.seq.is_multiple_of(CHECKPOINT_EVERY);
         let private = if std::mem::take(&mut self.vault_changed) || checkpoint {
-            encode(&Private { version: VERSION, vault: &self.vault, state: checkpoint.then_some(&self.state) })
+            encode(&Private {
+                version: VERSION,
+                vault: &self.vault,
+                state: checkpoint.then_some(&self.state),
+            })
         } else {
             Bytes::new()
         };

@@ -46,8 +46,14 @@ pub(crate) struct Arrival {
 pub(crate) enum Mail {
     Enter(Box<Arrival>),
     Command(VisitId, Box<Request>),
-    Exit { visit: VisitId, spoke: bool },
-    Describe { watch_only: bool, reply: Reply<RoomSummary> },
+    Exit {
+        visit: VisitId,
+        spoke: bool,
+    },
+    Describe {
+        watch_only: bool,
+        reply: Reply<RoomSummary>,
+    },
     Announce(Arc<str>),
     /// The operator ends the room for good.
     Close(Reply<()>),
@@ -86,7 +92,10 @@ impl Door {
         self.send(mail).await
     }
 
-    pub(crate) async fn ask<T>(&self, mail: impl FnOnce(Reply<T>) -> Mail) -> Result<Result<T, Refusal>, Gone> {
+    pub(crate) async fn ask<T>(
+        &self,
+        mail: impl FnOnce(Reply<T>) -> Mail,
+    ) -> Result<Result<T, Refusal>, Gone> {
         let (reply, answer) = oneshot::channel();
         match mail(reply) {
             Mail::Enter(arrival) if !matches!(arrival.entrance.way, Way::Watch { .. }) => {

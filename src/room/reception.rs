@@ -85,7 +85,12 @@ impl Reception {
     }
 
     /// A socket that is on a visit may only enter the same room again, as the same member if it is one.
-    pub(crate) async fn enter(&self, command: Command, subscriber: &Arc<dyn Subscriber>, current: Option<&Visit>) -> Entered {
+    pub(crate) async fn enter(
+        &self,
+        command: Command,
+        subscriber: &Arc<dyn Subscriber>,
+        current: Option<&Visit>,
+    ) -> Entered {
         let (way, entry, after, log) = match &command {
             Command::Create(create) => (Way::Resume, create.entry.clone(), None, None),
             Command::Join(join) => (Way::Join { next_game: join.next_game }, join.entry.clone(), None, None),
@@ -102,12 +107,17 @@ impl Reception {
             _ => return Err(Refusal::new(Code::NotInRoom, "First create, join, watch or resume a room.")),
         };
         let token: Secret = entry.token.unwrap_or_else(|| self.house().policy.draw());
-        let (token_hash, name, shuffles, wants_odds) = (token.commitment(), entry.name, entry.shuffle, entry.odds);
+        let (token_hash, name, shuffles, wants_odds) =
+            (token.commitment(), entry.name, entry.shuffle, entry.odds);
         let held = current.and_then(|visit| visit.token_hash);
         if held.is_some_and(|held| held != token_hash || matches!(way, Way::Watch { .. })) {
             return Err(already_in_room());
         }
-        let guest = Guest { entrance: Entrance { way, token_hash, name, shuffles, wants_odds, after, log }, subscriber, current };
+        let guest = Guest {
+            entrance: Entrance { way, token_hash, name, shuffles, wants_odds, after, log },
+            subscriber,
+            current,
+        };
         let (visit, mut admission) = match command {
             Command::Create(create) => self.create(*create, &guest).await,
             Command::QuickMatch(quick) => self.quick_match(&quick, &guest).await,
@@ -149,7 +159,13 @@ impl Reception {
         question: impl Fn(Reply<T>) -> Mail,
     ) -> Result<(RoomId, Door, T), Refusal> {
         for tried in 0..TRIES {
-            let room = self.house().store.find_room(alias).await.map_err(store_failed)?.ok_or_else(room_not_found)?;
+            let room = self
+                .house()
+                .store
+                .find_room(alias)
+                .await
+                .map_err(store_failed)?
+                .ok_or_else(room_not_found)?;
             if only.is_some_and(|only| only != room) {
                 return Err(already_in_room());
             }
@@ -181,7 +197,10 @@ impl Reception {
     async fn quick_match(&self, quick: &QuickMatch, guest: &Guest<'_>) -> Entered {
         let policy = &self.house().policy;
         if !policy.quick_match {
-            return Err(Refusal::new(Code::Disabled, "This server has no quick match. Create a room instead."));
+            return Err(Refusal::new(
+                Code::Disabled,
+                "This server has no quick match. Create a room instead.",
+            ));
         }
         if !(2..=4).contains(&quick.players) {
             return Err(Refusal::new(Code::BadMessage, "A quick match is for 2 to 4 players."));
@@ -207,12 +226,19 @@ impl Reception {
     }
 
     /// Makes a room and gives its code; or gives `alias`, if a room with that one was made first.
-    async fn found(&self, settings: Settings, guest: &Guest<'_>, seated: bool, alias: Option<String>) -> Result<String, Refusal> {
+    async fn found(
+        &self,
+        settings: Settings,
+        guest: &Guest<'_>,
+        seated: bool,
+        alias: Option<String>,
+    ) -> Result<String, Refusal> {
         if guest.current.is_some() {
             return Err(already_in_room());
         }
         let Entrance { token_hash, shuffles, way, ref name, .. } = guest.entrance;
-        let founder = Founder { token_hash, name: name.as_deref(), shuffles, seated, quick: way == Way::QuickMatch };
+        let founder =
+            Founder { token_hash, name: name.as_deref(), shuffles, seated, quick: way == Way::QuickMatch };
         for _ in 0..TRIES {
             let (mut aliases, entries) = found(&self.house().policy, settings.clone(), &founder)?;
             let code = aliases[0].clone();
@@ -229,7 +255,8 @@ impl Reception {
 
     /// The next few of the events that a visit missed, up to `until`. None means that they are gone.
     pub(crate) async fn missed(&self, visit: &Visit, after: u64, until: u64) -> Result<Vec<Bytes>, Refusal> {
-        let mut events = self.house().store.events(visit.room, after, CATCH_UP_PAGE).await.map_err(store_failed)?;
+        let mut events =
+            self.house().store.events(visit.room, after, CATCH_UP_PAGE).await.map_err(store_failed)?;
         events.truncate(usize::try_from(until - after).unwrap_or(usize::MAX));
         Ok(events)
     }

@@ -11,7 +11,11 @@ const FRESH: &str = "fresh";
 
 /// The slow half of a change, done before the room sees it: generates a fresh board, and makes sure
 /// that board and rules make a game.
-pub(super) async fn prepare(house: &House, now: &Settings, change: &mut SettingsChange) -> Result<(), Refusal> {
+pub(super) async fn prepare(
+    house: &House,
+    now: &Settings,
+    change: &mut SettingsChange,
+) -> Result<(), Refusal> {
     if matches!(&change.board, Some(BoardChoice::Named(name)) if name == FRESH) {
         let seed = u64::from_le_bytes(*house.policy.draw().expose().first_chunk().expect("32 bytes"));
         change.board = Some(BoardChoice::Custom(house.workshop.fresh_board(seed).await?));
@@ -35,7 +39,9 @@ pub(super) fn changed(policy: &Policy, now: &Settings, change: SettingsChange) -
     if let Some(title) = change.title {
         settings.title = match clean(&title, MAX_TITLE) {
             Err(TextError::Empty) => String::new(),
-            cleaned => cleaned.map_err(|error| Refusal::new(Code::InvalidRules, format!("A title {error}.")))?,
+            cleaned => {
+                cleaned.map_err(|error| Refusal::new(Code::InvalidRules, format!("A title {error}.")))?
+            }
         };
     }
     if change.public == Some(true) && !policy.lists {

@@ -15,7 +15,8 @@ const RECORDS_AT_ONCE: usize = 2000;
 pub(crate) async fn sweep(rooms: Rooms, retention: Option<Duration>) {
     let mut failing = false;
     for round in 0_u64.. {
-        let swept = sweep_once(&rooms, retention.filter(|_| round.is_multiple_of(SWEEPS_BETWEEN_DELETIONS))).await;
+        let swept =
+            sweep_once(&rooms, retention.filter(|_| round.is_multiple_of(SWEEPS_BETWEEN_DELETIONS))).await;
         if let (Err(error), false) = (&swept, failing) {
             tracing::warn!(%error, "idle rooms and old records are not being cleared");
         }

@@ -22,7 +22,9 @@ impl Workshop for AnalysisWorkshop {
     }
 
     async fn check_playable(&self, course: Course) -> Result<(), Refusal> {
-        course.check_playable().map_err(|error| Refusal::new(Code::InvalidRules, format!("This board and these rules make no game: {error}.")))
+        course.check_playable().map_err(|error| {
+            Refusal::new(Code::InvalidRules, format!("This board and these rules make no game: {error}."))
+        })
     }
 
     fn forecaster(&self, _: &Course) -> Forecaster {

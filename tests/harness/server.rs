@@ -29,7 +29,8 @@ impl TestServer {
 
     /// The same, with more flags.
     pub async fn with(arguments: &[&str]) -> Self {
-        let bots: &[&str] = if arguments.contains(&"--bot-delay-ms") { &[] } else { &["--bot-delay-ms", "5"] };
+        let bots: &[&str] =
+            if arguments.contains(&"--bot-delay-ms") { &[] } else { &["--bot-delay-ms", "5"] };
         Self::with_only(&[&["--no-rate-limits"], bots, arguments].concat()).await
     }
 
@@ -42,7 +43,8 @@ impl TestServer {
         }
         // Below the range that the system hands out, so that the port is still free for a restart.
         for _ in 0..20 {
-            let address = SocketAddr::from(([127, 0, 0, 1], 10_000 + (getrandom::u32().unwrap() % 22_000) as u16));
+            let address =
+                SocketAddr::from(([127, 0, 0, 1], 10_000 + (getrandom::u32().unwrap() % 22_000) as u16));
             match launch(address, &arguments, folder.path()).await {
                 Ok(child) => return Self { child, address, arguments, folder },
                 Err(log) => assert!(log.contains("is in use"), "the server did not start: {log}"),
@@ -135,7 +137,8 @@ impl TestServer {
         if self.child.id().is_some() {
             self.kill().await;
         }
-        self.child = launch(self.address, &self.arguments, self.folder.path()).await.expect("it starts again");
+        self.child =
+            launch(self.address, &self.arguments, self.folder.path()).await.expect("it starts again");
     }
 }
 
@@ -144,7 +147,11 @@ impl Drop for TestServer {
         let log = self.log();
         if std::thread::panicking() {
             let lines: Vec<&str> = log.lines().collect();
-            eprintln!("the log of {} ends:\n{}", self.address, lines[lines.len().saturating_sub(30)..].join("\n"));
+            eprintln!(
+                "the log of {} ends:\n{}",
+                self.address,
+                lines[lines.len().saturating_sub(30)..].join("\n")
+            );
         } else {
             assert!(!log.contains("panicked"), "the server panicked:\n{log}");
         }

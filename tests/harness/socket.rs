@@ -37,7 +37,8 @@ impl Socket {
         stream.set_nodelay(true).ok()?;
         let url = format!("ws://{}/ws", stream.peer_addr().ok()?);
         let config = WebSocketConfig::default().read_buffer_size(4096);
-        let (stream, _) = tokio_tungstenite::client_async_with_config(url, stream, Some(config)).await.ok()?;
+        let (stream, _) =
+            tokio_tungstenite::client_async_with_config(url, stream, Some(config)).await.ok()?;
         Some(Self { stream, welcome: Value::Null, seq: 0, state: State::default(), seen: Vec::new() })
     }
 
@@ -86,7 +87,9 @@ impl Socket {
 
     /// The next message.
     pub async fn receive(&mut self) -> Value {
-        self.try_next().await.unwrap_or_else(|code| panic!("closed with {code:?} after {:?}", self.seen.last()))
+        self.try_next()
+            .await
+            .unwrap_or_else(|code| panic!("closed with {code:?} after {:?}", self.seen.last()))
     }
 
     /// The next message that `wanted` accepts. Any other `error` fails the test.

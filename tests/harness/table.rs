@@ -16,7 +16,8 @@ impl Table {
         let shuffle = settings["shuffle"] == true;
         let mut table = Self { players: vec![server.enter(create).await] };
         for seat in 1..players {
-            let join = json!({"type": "join", "room": table.room(), "name": format!("P{seat}"), "shuffle": shuffle});
+            let join =
+                json!({"type": "join", "room": table.room(), "name": format!("P{seat}"), "shuffle": shuffle});
             let mut player = server.enter(join).await;
             player.ask(json!({"type": "ping"}), "pong").await;
             table.players.push(player);
@@ -59,7 +60,8 @@ impl Table {
 
     /// Has the next player throw, and gives `moved`.
     pub async fn throw(&mut self) -> Value {
-        let player = self.players.iter_mut().find(|player| player.my_turn().is_some()).expect("a throw is due");
+        let player =
+            self.players.iter_mut().find(|player| player.my_turn().is_some()).expect("a throw is due");
         let moved = player.ask(json!({"type": "roll", "turn": player.my_turn()}), "moved").await;
         self.catch_up().await;
         moved

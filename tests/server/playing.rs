@@ -52,7 +52,10 @@ async fn wrong_rolls_are_refused_in_the_stated_order_and_change_nothing() {
     assert_eq!(table.host().refused(json!({"type": "roll", "turn": 1})).await, "stale_turn");
     assert_eq!(table.host().refused(json!({"type": "roll", "turn": 2})).await, "not_your_turn");
     let error = table.players[1].ask(json!({"type": "roll", "turn": 3, "id": "mine"}), "error").await;
-    assert_eq!((&error["code"], &error["id"], &error["retry"]), (&json!("not_your_turn"), &json!("mine"), &json!(false)));
+    assert_eq!(
+        (&error["code"], &error["id"], &error["retry"]),
+        (&json!("not_your_turn"), &json!("mine"), &json!(false))
+    );
     assert_eq!(table.throw().await["seq"], seq + 1);
 }
 
@@ -96,7 +99,10 @@ async fn a_room_is_refused_with_the_cause_named() {
         assert_eq!(error["code"], code, "{error}");
         assert!(error["message"].as_str().unwrap().contains(named), "{error}");
     }
-    assert_eq!(socket.refused(json!({"type": "join", "room": "AAAAAA", "name": "A"})).await, "room_not_found");
+    assert_eq!(
+        socket.refused(json!({"type": "join", "room": "AAAAAA", "name": "A"})).await,
+        "room_not_found"
+    );
     assert_eq!(socket.refused(json!({"type": "start"})).await, "not_in_room");
     socket.enter(json!({"type": "create", "name": "A"})).await;
     assert_eq!(socket.refused(json!({"type": "create", "name": "A"})).await, "already_in_room");

@@ -35,7 +35,8 @@ fn qr_code(url: &str) -> Option<String> {
     // The text is the light part, as on a dark terminal; colours, where allowed, make that so everywhere.
     let code = qrcode::QrCode::new(url).ok()?;
     let blocks = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-    if !std::io::stdout().is_terminal() || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+    if !std::io::stdout().is_terminal() || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+    {
         return Some(blocks);
     }
     Some(blocks.lines().map(|line| format!("\x1b[97;40m{line}\x1b[0m")).collect::<Vec<_>>().join("\n"))

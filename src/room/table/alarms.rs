@@ -44,7 +44,9 @@ impl Table {
             self.host_to_replace(),
             self.time_to_begin().map(|at| (at, Alarm::Begin)),
             waiting.map(|since| (since + WAIT_BEFORE_BOTS, Alarm::OfferBots)),
-            self.attendance.empty_since().map(|since| (since + self.policy.timings.unload_after, Alarm::Unload)),
+            self.attendance
+                .empty_since()
+                .map(|since| (since + self.policy.timings.unload_after, Alarm::Unload)),
             self.expiry().map(|at| (at, Alarm::Expire)),
         ];
         alarms.into_iter().flatten().min_by_key(|(at, _)| *at)
@@ -99,7 +101,8 @@ impl Table {
         if self.state().phase == Phase::Shuffling {
             return None;
         }
-        let ghosts = self.attendance.away.iter().filter(|absence| absence.ghost || self.is_waiting_for_match());
+        let ghosts =
+            self.attendance.away.iter().filter(|absence| absence.ghost || self.is_waiting_for_match());
         let ghost = ghosts.min_by_key(|absence| absence.since)?;
         Some((ghost.since + GHOST_TIME, Alarm::FreeSeat(ghost.member.clone())))
     }
@@ -116,14 +119,17 @@ impl Table {
             let ready = state.players.len() >= state.settings.max_seats && self.attendance.away.is_empty();
             return ready.then_some(self.loaded_at);
         }
-        if state.phase != Phase::Finished || !state.rematch.iter().any(|member| self.attendance.is_present(member)) {
+        if state.phase != Phase::Finished
+            || !state.rematch.iter().any(|member| self.attendance.is_present(member))
+        {
             return None;
         }
         let stays = |member: &MemberId| !state.quick || self.attendance.absence(member).is_none();
         if state.players.iter().filter(|player| stays(&player.member)).count() < 2 {
             return None;
         }
-        let mut undecided = state.players.iter().filter(|player| !player.bot && !state.rematch.contains(&player.member));
+        let mut undecided =
+            state.players.iter().filter(|player| !player.bot && !state.rematch.contains(&player.member));
         undecided.try_fold(self.loaded_at, |latest, player| {
             Some(latest.max(self.attendance.absence(&player.member)?.since + REMATCH_GRACE))
         })

@@ -94,7 +94,10 @@ impl Attendance {
             return;
         }
         self.away.retain(|absence| absence.member != visitor.id);
-        self.members.iter_mut().filter(|tab| tab.visitor.id == visitor.id).for_each(|tab| tab.unconfirmed = false);
+        self.members
+            .iter_mut()
+            .filter(|tab| tab.visitor.id == visitor.id)
+            .for_each(|tab| tab.unconfirmed = false);
         self.members.push(MemberVisit { visit, visitor, unconfirmed });
     }
 
@@ -125,7 +128,12 @@ impl Attendance {
         self.changed |= self.away.len() != before;
         for member in members {
             if !self.is_present(member) && self.absence(member).is_none() {
-                self.away.push(Absence { member: member.clone(), since: now, ghost: false, timed_out: false });
+                self.away.push(Absence {
+                    member: member.clone(),
+                    since: now,
+                    ghost: false,
+                    timed_out: false,
+                });
                 self.changed = true;
             }
         }

@@ -53,7 +53,8 @@ impl Talk {
 impl Table {
     pub(super) fn say(&mut self, sender: &Visitor, text: &str, now: Instant) -> Verdict {
         self.check_may_speak(sender, &[ChatMode::On])?;
-        let text = clean(text, MAX_CHAT).map_err(|error| Refusal::new(Code::BadMessage, format!("A message {error}.")))?;
+        let text = clean(text, MAX_CHAT)
+            .map_err(|error| Refusal::new(Code::BadMessage, format!("A message {error}.")))?;
         let line = self.line(sender, text, now)?;
         let history = &mut self.talk(sender).history;
         if history.len() == HISTORY {
@@ -67,7 +68,10 @@ impl Table {
     pub(super) fn react(&mut self, sender: &Visitor, emoji: &str, now: Instant) -> Verdict {
         self.check_may_speak(sender, &[ChatMode::On, ChatMode::Reactions])?;
         if !REACTIONS.contains(&emoji) {
-            return Err(Refusal::new(Code::BadMessage, format!("A reaction is one of {}.", REACTIONS.join(" "))));
+            return Err(Refusal::new(
+                Code::BadMessage,
+                format!("A reaction is one of {}.", REACTIONS.join(" ")),
+            ));
         }
         let line = self.line(sender, emoji.into(), now)?;
         self.spread(sender, Group::Everyone, &Notice::Reaction(line));
@@ -76,7 +80,11 @@ impl Table {
 
     fn check_may_speak(&self, sender: &Visitor, modes: &[ChatMode]) -> Verdict {
         require(self.policy.chat, Code::Disabled, "This server has no chat.")?;
-        require(modes.contains(&self.state().settings.chat), Code::Disabled, "The host has turned this off.")?;
+        require(
+            modes.contains(&self.state().settings.chat),
+            Code::Disabled,
+            "The host has turned this off.",
+        )?;
         require(!self.state().muted.contains(&sender.id), Code::Muted, "The host has muted you.")
     }
 
@@ -120,7 +128,8 @@ impl Table {
     pub(super) fn chat_history(&self, visitor: &Visitor) -> Option<Notice> {
         let chat = self.chat.as_ref().filter(|_| self.state().settings.chat == ChatMode::On)?;
         let players = chat.players.history.iter().filter(|_| !visitor.spectator);
-        let spectators = chat.spectators.history.iter().filter(|_| visitor.spectator || self.is_host(visitor));
+        let spectators =
+            chat.spectators.history.iter().filter(|_| visitor.spectator || self.is_host(visitor));
         let silenced = |id| self.state().muted.contains(id) || self.ledger.vault().removed.contains(id);
         let mut lines: Vec<_> = players.chain(spectators).filter(|(_, line)| !silenced(&line.from)).collect();
         lines.sort_by_key(|(at, _)| *at);

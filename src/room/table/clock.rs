@@ -40,7 +40,8 @@ impl Table {
         let running = !self.state().paused && self.is_attended();
         let began = running.then(|| before.and_then(|clock| clock.began).unwrap_or(now));
         let deadline = began.zip(self.time_for(next)).map(|(began, time)| began + time);
-        let expected = before.map_or_else(|| self.usual_time().map(|time| now + time), |clock| clock.deadline);
+        let expected =
+            before.map_or_else(|| self.usual_time().map(|time| now + time), |clock| clock.deadline);
         let clock = TurnClock { turn: next.turn, seat: next.seat, began, deadline };
         self.clock = Some(clock);
         if deadline != expected {

@@ -43,12 +43,16 @@ impl Table {
             }
             _ if known => {}
             Way::Resume => {
-                return Err(Refusal::new(Code::BadToken, "This token holds no place in this room. Join it anew."));
+                return Err(Refusal::new(
+                    Code::BadToken,
+                    "This token holds no place in this room. Join it anew.",
+                ));
             }
             Way::Join { next_game } => self.seat_newcomer(&visitor.id, &entrance, next_game)?,
             Way::QuickMatch => self.seat_in_quick_match(&visitor.id, &entrance, now)?,
         }
-        let same_log = entrance.log.is_none_or(|log| log == codes::log_id(&self.policy.generation, self.room));
+        let same_log =
+            entrance.log.is_none_or(|log| log == codes::log_id(&self.policy.generation, self.room));
         let ghost = self.attendance.absence(&visitor.id).is_some_and(|absence| absence.ghost);
         self.entering = Some(Box::new(Entering {
             visit,
@@ -65,7 +69,12 @@ impl Table {
         require(self.ledger.member(id).is_none(), Code::BadToken, "Draw another token.")?;
         let name = names::for_seat(self.state(), entrance.name.as_deref(), self.policy.draw().expose())?;
         let (token_hash, shuffles) = (entrance.token_hash, entrance.shuffles);
-        self.ledger.change_vault().members.push(Member { id: id.clone(), token_hash, shuffles, name: name.clone() });
+        self.ledger.change_vault().members.push(Member {
+            id: id.clone(),
+            token_hash,
+            shuffles,
+            name: name.clone(),
+        });
         self.record_seat(id.clone(), name, false);
         if self.state().host.is_none() && !self.state().quick {
             self.record(Event::Host { member: Some(id.clone()) });
@@ -76,7 +85,8 @@ impl Table {
     /// Whether a newcomer could take a seat, and if not, what they could do instead.
     pub(super) fn check_open(&self, next_game: bool) -> Verdict {
         let state = self.state();
-        let full = state.players.len() >= state.settings.max_seats || self.ledger.vault().members.len() >= MAX_MEMBERS;
+        let full = state.players.len() >= state.settings.max_seats
+            || self.ledger.vault().members.len() >= MAX_MEMBERS;
         let (code, message) = if state.settings.locked {
             (Code::RoomLocked, "The host has locked this room.")
         } else if full {
@@ -104,7 +114,11 @@ impl Table {
         self.seat_newcomer(id, entrance, false)
     }
 
-    pub(super) fn welcome(&mut self, Entering { visit, visitor, watch_only, after, .. }: Entering, now: Instant) {
+    pub(super) fn welcome(
+        &mut self,
+        Entering { visit, visitor, watch_only, after, .. }: Entering,
+        now: Instant,
+    ) {
         let (vault, state, seq) = (self.ledger.vault(), self.state(), self.seq());
         let mut welcome = Welcome::default();
         welcome.room = if watch_only { &vault.watch_code } else { &vault.code }.clone();
@@ -132,7 +146,10 @@ impl Table {
 
     /// Sends away whoever may no longer be here, and notes which members are away.
     pub(super) fn check_attendance(&mut self, now: Instant) {
-        let unwelcome = self.attendance.everyone().filter_map(|(visit, visitor)| Some((visit, self.farewell_for(visitor)?)));
+        let unwelcome = self
+            .attendance
+            .everyone()
+            .filter_map(|(visit, visitor)| Some((visit, self.farewell_for(visitor)?)));
         for (visit, farewell) in unwelcome.collect::<Vec<_>>() {
             self.dismiss(visit, farewell, now);
         }

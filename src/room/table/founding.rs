@@ -31,9 +31,14 @@ pub(in crate::room) fn found(
     state.host = (!founder.quick).then(|| id.clone());
     let name = founder.name.or((!founder.seated).then_some("Host"));
     let name = names::for_seat(&state, name, policy.draw().expose())?;
-    let member =
-        Member { id: id.clone(), token_hash: founder.token_hash, shuffles: founder.shuffles, name: name.clone() };
-    let mut ledger = Ledger::new(state, Vault { code, watch_code, members: vec![member], ..Vault::default() });
+    let member = Member {
+        id: id.clone(),
+        token_hash: founder.token_hash,
+        shuffles: founder.shuffles,
+        name: name.clone(),
+    };
+    let mut ledger =
+        Ledger::new(state, Vault { code, watch_code, members: vec![member], ..Vault::default() });
     ledger.record(Event::Joined { member: id, seat: founder.seated.then_some(0), name, bot: false });
     Ok((aliases, ledger.unsaved.entries))
 }

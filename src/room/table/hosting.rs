@@ -90,7 +90,8 @@ impl Table {
     }
 
     fn remove(&mut self, who: MemberId) -> Verdict {
-        if let Some(seat) = self.state().players.iter().position(|player| player.bot && player.member == who) {
+        if let Some(seat) = self.state().players.iter().position(|player| player.bot && player.member == who)
+        {
             self.check_between_games()?;
             self.rearrange(|players| _ = players.remove(seat));
             return Ok(());

@@ -32,8 +32,8 @@ impl Table {
     /// The room's place on the public lists, if that has changed since the last call.
     pub(in crate::room) fn take_listing(&mut self) -> Option<Option<(List, String)>> {
         if !std::mem::take(&mut self.listing_is_due) {
- return None;
-}
+            return None;
+        }
         let state = self.state();
         let list = if !self.is_public() {
             None

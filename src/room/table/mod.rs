@@ -35,7 +35,10 @@ use crate::store::{Append, Claim, List, RoomId};
 pub(super) enum Input {
     Enter(VisitId, Box<Entrance>),
     Command(VisitId, Box<Request>),
-    Exit { visit: VisitId, spoke: bool },
+    Exit {
+        visit: VisitId,
+        spoke: bool,
+    },
     /// The time that [`Table::next_alarm`] named has come.
     Alarm,
     Announce(Arc<str>),
@@ -135,7 +138,7 @@ impl Table {
                 }
             }
             Input::Command(visit, request) => {
- let Request { id, command, .. } = *request;
+                let Request { id, command, .. } = *request;
                 // A visit that was dismissed can still have commands in the mailbox.
                 let Some(visitor) = self.attendance.visitor(visit).cloned() else { return };
                 if let Err(refusal) = self.obey(visit, &visitor, command, now) {
@@ -144,7 +147,9 @@ impl Table {
             }
             Input::Exit { visit, spoke } => self.attendance.exit(visit, spoke, now),
             Input::Alarm => self.ring(now),
-            Input::Announce(text) => self.broadcast(Group::Everyone, &Notice::Announcement { text: text.to_string() }),
+            Input::Announce(text) => {
+                self.broadcast(Group::Everyone, &Notice::Announcement { text: text.to_string() })
+            }
             Input::Close => self.close(),
         }
     }
@@ -154,7 +159,9 @@ impl Table {
             Command::Roll { turn, game } => self.roll(sender, turn, game.as_deref()),
             Command::Resign { seat, game } => self.resign(sender, seat, game.as_deref()),
             Command::Rematch { game } => self.ask_for_rematch(sender, game.as_deref()),
-            Command::Commit { game, attempt, commitment } => self.commit(sender, &game, attempt, commitment, now),
+            Command::Commit { game, attempt, commitment } => {
+                self.commit(sender, &game, attempt, commitment, now)
+            }
             Command::Reveal { game, attempt, secret } => self.reveal(sender, &game, attempt, secret, now),
             Command::Leave => self.leave(visit, sender, now),
             Command::AddSeat { name } => self.add_seat(sender, name.as_deref()),

@@ -22,6 +22,8 @@ impl Table {
 
     pub(super) fn odds_of_this_game(&self) -> Option<&Notice> {
         let playing = self.state().game.as_ref().filter(|_| self.game.is_some());
-        self.latest_odds.as_deref().filter(|odds| matches!(odds, Notice::Odds { game, .. } if Some(game) == playing))
+        self.latest_odds
+            .as_deref()
+            .filter(|odds| matches!(odds, Notice::Odds { game, .. } if Some(game) == playing))
     }
 }

@@ -35,7 +35,8 @@ impl Table {
     }
 
     fn check_playing(&self, game: Option<&str>) -> Result<&Next, Refusal> {
-        let next = self.state().next.as_ref().ok_or_else(|| Refusal::new(Code::NotPlaying, "No game is on."))?;
+        let next =
+            self.state().next.as_ref().ok_or_else(|| Refusal::new(Code::NotPlaying, "No game is on."))?;
         self.check_game(game)?;
         Ok(next)
     }
@@ -121,9 +122,16 @@ impl Table {
             throws: end.turn() - 1,
             finished_at: 0,
         });
-        let summary = summary.map(|summary| serde_json::to_string(&summary).expect("a summary is plain JSON"));
+        let summary =
+            summary.map(|summary| serde_json::to_string(&summary).expect("a summary is plain JSON"));
         self.ledger.unsaved.record = Some(NewRecord { game: game.clone(), json: record.to_json(), summary });
-        self.record(Event::Finished(Box::new(Outcome { game, ending, ranking: record.ranking, winner, seed })));
+        self.record(Event::Finished(Box::new(Outcome {
+            game,
+            ending,
+            ranking: record.ranking,
+            winner,
+            seed,
+        })));
         self.rearrange(|players| players.retain(|player| !player.gone));
     }
 

@@ -114,7 +114,8 @@ impl Table {
     }
 
     pub(super) fn unseat_the_absent(&mut self) {
-        let absent: Vec<MemberId> = self.attendance.away.iter().map(|absence| absence.member.clone()).collect();
+        let absent: Vec<MemberId> =
+            self.attendance.away.iter().map(|absence| absence.member.clone()).collect();
         absent.iter().for_each(|member| self.unseat(member));
     }
 

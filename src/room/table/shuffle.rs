@@ -64,10 +64,11 @@ impl Table {
         self.record(Event::Shuffling { game, attempt, server_commitment: seed.commitment(), first });
 
         let members = self.ledger.vault().members.iter();
-        let parts = members.filter(|member| member.shuffles && !left_out.contains(&member.id)).filter_map(|member| {
-            let seat = self.state().seats_of(&member.id).next()?;
-            Some(Part { member: member.id.clone(), seat, commitment: None, secret: None })
-        });
+        let parts =
+            members.filter(|member| member.shuffles && !left_out.contains(&member.id)).filter_map(|member| {
+                let seat = self.state().seats_of(&member.id).next()?;
+                Some(Part { member: member.id.clone(), seat, commitment: None, secret: None })
+            });
         self.shuffle = Some(Box::new(Shuffle { deadline: now + COMMIT_TIME, parts: parts.collect() }));
         self.attendance.confirm_everyone();
         self.advance_shuffle(now);
@@ -80,10 +81,20 @@ impl Table {
         require(shuffles, Code::NotAPlayer, "To take part in the shuffle, enter with \"shuffle\": true.")?;
         let current = self.state().game.as_deref() == Some(game) && self.state().attempt == attempt;
         require(current, Code::StaleGame, "This was meant for another shuffle.")?;
-        Ok(self.shuffle.as_mut().and_then(|shuffle| shuffle.parts.iter_mut().find(|part| part.member == sender.id)))
+        Ok(self
+            .shuffle
+            .as_mut()
+            .and_then(|shuffle| shuffle.parts.iter_mut().find(|part| part.member == sender.id)))
     }
 
-    pub(super) fn commit(&mut self, sender: &Visitor, game: &str, attempt: u32, commitment: Digest, now: Instant) -> Verdict {
+    pub(super) fn commit(
+        &mut self,
+        sender: &Visitor,
+        game: &str,
+        attempt: u32,
+        commitment: Digest,
+        now: Instant,
+    ) -> Verdict {
         if let Some(part) = self.part_of(sender, game, attempt)? {
             part.commitment.get_or_insert(commitment);
             self.advance_shuffle(now);
@@ -91,7 +102,14 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn reveal(&mut self, sender: &Visitor, game: &str, attempt: u32, secret: Secret, now: Instant) -> Verdict {
+    pub(super) fn reveal(
+        &mut self,
+        sender: &Visitor,
+        game: &str,
+        attempt: u32,
+        secret: Secret,
+        now: Instant,
+    ) -> Verdict {
         let sealed = self.state().header.is_some();
         let part = self.part_of(sender, game, attempt)?;
         require(sealed, Code::BadMessage, "Wait for the sealed header before you reveal.")?;
@@ -160,7 +178,8 @@ impl Table {
     fn deal(&mut self, secrets: Vec<Option<Secret>>) {
         let header = self.state().header.clone().expect("the header is sealed");
         let seed = self.ledger.vault().seed.expect("a shuffle is on");
-        self.game = Some(header.deal(&seed, &secrets).expect("board and rules were checked when they were set"));
+        self.game =
+            Some(header.deal(&seed, &secrets).expect("board and rules were checked when they were set"));
         let vault = self.ledger.change_vault();
         (vault.upcoming, vault.last_first) = (None, Some(header.first));
         let members = self.state().players.iter().map(|player| player.member.clone()).collect();
