@@ -26,6 +26,9 @@ use super::{
     Append, Claim, Entry, Epoch, Identity, List, Listed, OpenError, RoomId, Store, StoreError, StoreResult,
 };
 
+/// Moves wait for the commit that they share with a deletion.
+const DELETIONS_A_COMMIT: usize = 64;
+
 pub(super) struct SqliteStore {
     identity: Identity,
     threads: Threads,
@@ -155,7 +158,13 @@ impl Store for SqliteStore {
     }
 
     async fn delete_old_records(&self, age: Duration, limit: usize) -> StoreResult<usize> {
-        Ok(self.threads.write(Write::DeleteOldRecords { age, limit }).await? as usize)
+        let mut deleted = 0;
+loop {
+let slice = (limit - deleted).min(DELETIONS_A_COMMIT);
+let count = self.threads.write(Write::DeleteOldRecords { age, limit: slice }).await? as usize;
+deleted += count;
+if count < slice || deleted == limit { return Ok(deleted); }
+}
     }
 
     async fn check(&self) -> StoreResult<()> {

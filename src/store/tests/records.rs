@@ -47,12 +47,11 @@ pub(super) async fn records_can_be_deleted(store: &dyn Store) {
 
 pub(super) async fn old_records_go_oldest_first(store: &dyn Store) {
     let mut room = new_room(store, "A").await;
-    for game in ["1", "2", "3"] {
-        play(store, &mut room, finishing(game, None)).await.unwrap();
+    for game in 1..=70 {
+        play(store, &mut room, finishing(&game.to_string(), None)).await.unwrap();
     }
     assert_eq!(store.delete_old_records(HOUR, 9).await, Ok(0));
     assert_eq!(store.delete_old_records(Duration::MAX, 9).await, Ok(0));
-    assert_eq!(store.delete_old_records(Duration::ZERO, 2).await, Ok(2));
-    assert!(store.record("3").await.unwrap().is_some());
+    assert_eq!(store.delete_old_records(Duration::ZERO, 69).await, Ok(69)); assert!(store.record("70").await.unwrap().is_some());
     assert_eq!(store.delete_old_records(Duration::ZERO, 2).await, Ok(1));
 }
