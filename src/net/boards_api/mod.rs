@@ -1,1 +1,85 @@
-//! The HTTP routes for boards.
+//! Boards and odds over HTTP. Handlers only wait: parsing, computing and encoding run on the pool.
+
+mod answers;
+mod requests;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use axum::routing::{MethodRouter, get, post};
+use ladders_protocol::wire::Code;
+
+use super::http_error::HttpError;
+use crate::analysis::{Busy, Pool};
+use crate::store::Store;
+
+const MAX_BODY: usize = 1 << 20;
+const MAX_RECORD: usize = 4 << 20;
+
+type Answer = Result<Response, HttpError>;
+
+#[derive(Clone)]
+struct Api {
+    pool: Pool,
+    store: Arc<dyn Store>,
+}
+
+/// `/api/boards`, all below it, and `/api/games/{game}/odds`.
+pub(super) fn router(pool: Pool, store: Arc<dyn Store>) -> Router {
+    Router::new()
+        .route("/api/boards", get(list))
+        .route("/api/boards/read", posted(answers::read))
+        .route("/api/boards/solve", posted(answers::solve))
+        .route("/api/boards/analyze", posted(answers::analyze))
+        .route("/api/boards/generate", posted(answers::generate))
+        .route("/api/boards/render", posted(answers::render))
+        .route("/api/games/{game}/odds", get(odds))
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .with_state(Api { pool, store })
+}
+
+impl From<Busy> for HttpError {
+    fn from(busy: Busy) -> Self {
+        Self::new(Code::Unavailable, busy.to_string())
+    }
+}
+
+fn too_large(message: String) -> HttpError {
+    HttpError::new(Code::BadMessage, message).with_status(StatusCode::PAYLOAD_TOO_LARGE)
+}
+
+fn posted(answer: fn(&[u8]) -> Answer) -> MethodRouter<Api> {
+    post(move |State(api): State<Api>, body: Result<Bytes, BytesRejection>| async move {
+        let body = body.map_err(|rejection| match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                too_large(format!("A request has at most {} MiB.", MAX_BODY >> 20))
+            }
+            _ => HttpError::new(Code::BadMessage, rejection.body_text()),
+        })?;
+        api.pool.run(move || answer(&body)).await?
+    })
+}
+
+async fn list(State(api): State<Api>, query: Result<Query<requests::List>, QueryRejection>) -> Answer {
+    let Query(request) =
+        query.map_err(|rejection| HttpError::new(Code::BadMessage, rejection.body_text()))?;
+    api.pool.run(move || answers::list(&request)).await?
+}
+
+async fn odds(State(api): State<Api>, game: Result<Path<String>, PathRejection>) -> Answer {
+    let record = match game {
+        Ok(Path(game)) if !game.contains(char::is_control) => api.store.record(&game).await?,
+        _ => None,
+    };
+    let record =
+        record.ok_or_else(|| HttpError::new(Code::NotFound, "There is no finished game with this id."))?;
+    if record.len() > MAX_RECORD {
+        return Err(too_large(format!("Odds are computed for records of up to {} MiB.", MAX_RECORD >> 20)));
+    }
+    api.pool.run(move || answers::odds(&record)).await?
+}

@@ -1,0 +1,158 @@
+//! One token on a course as a Markov chain, built from the game's own move function.
+
+use std::collections::HashMap;
+
+use ladders_protocol::{Cell, Course, Standing, Then};
+
+use super::budget::{Budget, OverBudget};
+
+/// The cost of one call of the move function and of keeping its result.
+const EDGE_COST: usize = 100;
+
+/// What a throw leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outcome {
+    Again,
+    Pass,
+    Miss,
+    Finished,
+    /// The token can no longer finish.
+    Trapped,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub chance: f64,
+    /// The next state; 0 after `Finished` and `Trapped`.
+    pub to: u32,
+    pub outcome: Outcome,
+}
+
+impl Edge {
+    pub(super) fn next_state(&self) -> Option<usize> {
+        (self.outcome < Outcome::Finished).then_some(self.to as usize)
+    }
+}
+
+/// The states are the standings that a token can reach and still finish from, lowest first.
+#[derive(Debug)]
+pub(super) struct Chain {
+    standings: Vec<Standing>,
+    edges: Vec<Edge>,
+    /// Where each state's edges begin, and where the last one's end.
+    offsets: Vec<usize>,
+    /// `None` if no token can finish.
+    pub start: Option<usize>,
+    /// Cells that a token can rest on and not finish from.
+    pub dead_cells: Vec<Cell>,
+    /// Every turn is exactly one throw.
+    pub lockstep: bool,
+    /// A trapped token might throw again for ever, and so keep the others from finishing too.
+    pub may_stall: bool,
+}
+
+fn order(standing: &Standing) -> (Cell, u8, Cell) {
+    (standing.began, standing.streak, standing.cell)
+}
+
+impl Chain {
+    pub(super) fn new(course: &Course, budget: &mut Budget) -> Result<Self, OverBudget> {
+        let (found, rows) = explore(course, budget)?;
+        let live = can_finish(&rows);
+        let mut kept: Vec<usize> = (0..found.len()).filter(|&index| live[index]).collect();
+        kept.sort_unstable_by_key(|&index| order(&found[index]));
+        let mut state_of = vec![None; found.len()];
+        kept.iter().zip(0..).for_each(|(&index, state)| state_of[index] = Some(state));
+
+        let (mut edges, mut offsets) = (Vec::new(), vec![0]);
+        for &index in &kept {
+            edges.extend(rows[index].iter().map(|edge| match edge.next_state().map(|to| state_of[to]) {
+                None => *edge,
+                Some(Some(to)) => Edge { to, ..*edge },
+                Some(None) => Edge { to: 0, outcome: Outcome::Trapped, ..*edge },
+            }));
+            offsets.push(edges.len());
+        }
+        let dead = || (0..found.len()).filter(|&index| !live[index]);
+        let mut dead_cells: Vec<Cell> =
+            dead().map(|index| found[index]).filter(|at| at.streak == 0).map(|at| at.cell).collect();
+        dead_cells.sort_unstable();
+        Ok(Self {
+            standings: kept.iter().map(|&index| found[index]).collect(),
+            edges,
+            offsets,
+            start: state_of[0].map(|state| state as usize),
+            dead_cells,
+            lockstep: rows
+                .iter()
+                .flatten()
+                .all(|edge| matches!(edge.outcome, Outcome::Pass | Outcome::Finished)),
+            may_stall: dead().any(|index| rows[index].iter().all(|edge| edge.outcome == Outcome::Again)),
+        })
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.standings.len()
+    }
+
+    pub(super) fn standings(&self) -> &[Standing] {
+        &self.standings
+    }
+
+    /// `None` for a token that cannot finish.
+    pub(super) fn state_of(&self, standing: Standing) -> Option<usize> {
+        self.standings.binary_search_by_key(&order(&standing), order).ok()
+    }
+
+    pub(super) fn edges(&self, state: usize) -> &[Edge] {
+        &self.edges[self.offsets[state]..self.offsets[state + 1]]
+    }
+}
+
+/// Every standing within reach, the start first, and the edges of each.
+fn explore(course: &Course, budget: &mut Budget) -> Result<(Vec<Standing>, Vec<Vec<Edge>>), OverBudget> {
+    let throws = course.throws();
+    let mut found = vec![Standing::at(course.rules().start)];
+    let mut index_of = HashMap::from([(found[0], 0)]);
+    let mut rows = Vec::new();
+    while let Some(&standing) = found.get(rows.len()) {
+        budget.spend(throws.len() * EDGE_COST)?;
+        let mut row = Vec::with_capacity(throws.len());
+        for &(throw, chance) in &throws {
+            let advance = course.advance(standing, throw);
+            let outcome = match advance.then {
+                Then::Finish => {
+                    row.push(Edge { chance, to: 0, outcome: Outcome::Finished });
+                    continue;
+                }
+                Then::Again => Outcome::Again,
+                Then::Miss => Outcome::Miss,
+                _ => Outcome::Pass,
+            };
+            let to = *index_of.entry(advance.after).or_insert_with(|| {
+                found.push(advance.after);
+                found.len() as u32 - 1
+            });
+            row.push(Edge { chance, to, outcome });
+        }
+        rows.push(row);
+    }
+    Ok((found, rows))
+}
+
+fn can_finish(rows: &[Vec<Edge>]) -> Vec<bool> {
+    let mut sources = vec![Vec::new(); rows.len()];
+    let mut pending = Vec::new();
+    for (row, index) in rows.iter().zip(0_u32..) {
+        for edge in row {
+            edge.next_state().map_or(&mut pending, |to| &mut sources[to]).push(index);
+        }
+    }
+    let mut live = vec![false; rows.len()];
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut live[index as usize], true) {
+            pending.append(&mut sources[index as usize]);
+        }
+    }
+    live
+}

@@ -1,0 +1,214 @@
+//! The whole analysis of a course.
+
+use ladders_protocol::{Cell, Course, Game, RulesError, ScriptedDice};
+use serde::{Serialize, Serializer};
+
+use super::budget::{Budget, OverBudget};
+use super::chain::Chain;
+use super::length::Lengths;
+use super::race::race;
+use super::simulation::{Simulation, Tally};
+use super::solve::quickest_on_course;
+use super::visits::{JumpHits, Visits};
+use super::walk::{Unit, Walk};
+
+/// The pace that `minutes` assumes.
+pub(crate) const SECONDS_PER_THROW: u32 = 4;
+/// What each stage of an analysis may spend at an effort of 1.
+const STAGE_BUDGET: u64 = 300_000_000;
+
+/// What to analyse a course for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// 1 to 32; 2 by default.
+    pub players: usize,
+    /// How many games to simulate, where that is needed; 20,000 by default.
+    pub games: u32,
+    /// The seed of those games; 1 by default.
+    pub seed: u64,
+    /// Bounds time and memory, in proportion. The default of 1 allows a second or two.
+    pub effort: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { players: 2, games: 20_000, seed: 1, effort: 1 }
+    }
+}
+
+/// The figures of a course. Up to `players`, they are those of one token alone, with no throw cap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The fewest throws that finish. Written as -1 if none do.
+    #[serde(serialize_with = "or_minus_one")]
+    pub min_throws: Option<usize>,
+    /// The mean number of throws; `None` if a token may never finish.
+    pub mean: Option<f64>,
+    /// Their standard deviation; likewise.
+    pub std_dev: Option<f64>,
+    /// Half of all tokens finish within this; `None` if they never do, or if it takes more effort.
+    pub median: Option<u64>,
+    /// The likeliest number of throws; likewise.
+    pub mode: Option<u64>,
+    /// 90% finish within this; likewise.
+    pub p90: Option<u64>,
+    /// 99% finish within this; likewise.
+    pub p99: Option<u64>,
+    /// The chance that a token ever finishes.
+    pub finish_probability: f64,
+    /// The mean throws of those that do.
+    pub mean_if_finished: Option<f64>,
+    /// By throw: the chance to finish on it.
+    pub distribution: Vec<f64>,
+    /// The chance to finish after that list ends.
+    pub beyond: f64,
+    /// By cell: the mean number of arrivals, by a throw or a jump.
+    pub hits: Vec<f64>,
+    /// How often each snake and ladder is taken.
+    pub jumps: Vec<JumpHits>,
+    /// Cells that a token can rest on, and from which it cannot finish.
+    pub dead_cells: Vec<Cell>,
+    /// The size of the table that the remaining figures are for.
+    pub players: usize,
+    /// By seat, with seat 0 throwing first. What is missing from 1 is the chance that nobody wins.
+    pub win_probability: Vec<f64>,
+    /// The mean throws of the whole table until someone wins.
+    pub game_throws: Option<f64>,
+    /// That, at four seconds a throw.
+    pub minutes: Option<f64>,
+    /// Present if the last three figures were simulated.
+    pub simulation: Option<Simulation>,
+}
+
+impl Analysis {
+    /// The distribution in at most `most_bars` bars, from throw 1 until 99% of the finishers are in:
+    /// the throws in each bar, and each bar's chance.
+    pub(crate) fn histogram(&self, most_bars: usize) -> (usize, Vec<f64>) {
+        let mut left = 0.99 * self.finish_probability;
+        let shown = self.distribution.iter().skip(1).take_while(|&chance| {
+            let goes_on = left > 0.0;
+            left -= chance;
+            goes_on
+        });
+        let needed = shown.count();
+        let mut round_widths = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+        let width = round_widths.find(|width| width * most_bars >= needed).unwrap_or(1);
+        let bars = self.distribution.get(1..).unwrap_or_default().chunks(width).take(needed.div_ceil(width));
+        (width, bars.map(|bar| bar.iter().sum()).collect())
+    }
+}
+
+fn or_minus_one<S: Serializer>(count: &Option<usize>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_i64(count.map_or(-1, |count| count as i64))
+}
+
+/// Why a course was not analysed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// Too few or too many players.
+    #[error("an analysis is for 1 to {max} players, not {0}", max = Game::MAX_PLAYERS)]
+    Players(usize),
+    /// It needs more [`Options::effort`].
+    #[error("this board with these rules takes more work to analyze than is allowed")]
+    TooCostly,
+    /// The figures overflow.
+    #[error("a game on this board takes more than 10^150 throws, which is too many to count")]
+    Endless,
+    /// The table must be simulated, and no game can be played.
+    #[error("{0}")]
+    Unplayable(#[from] RulesError),
+}
+
+impl From<OverBudget> for AnalysisError {
+    fn from(_: OverBudget) -> Self {
+        Self::TooCostly
+    }
+}
+
+/// Computes the figures of `course` from its Markov chain. Only the table's figures are ever
+/// simulated, and [`Analysis::simulation`] says when.
+pub fn analyze(course: &Course, options: &Options) -> Result<Analysis, AnalysisError> {
+    analyze_with_progress(course, options, |_| {})
+}
+
+/// `played` hears how many games have been simulated, after each.
+pub(crate) fn analyze_with_progress(
+    course: &Course,
+    options: &Options,
+    played: impl FnMut(u32),
+) -> Result<Analysis, AnalysisError> {
+    let players = options.players;
+    if !(1..=Game::MAX_PLAYERS).contains(&players) {
+        return Err(AnalysisError::Players(players));
+    }
+    let budget = || stage_budget(options.effort);
+    let (chain, visits) = solved_chain(course, options.effort)?;
+    let (hits, jumps) = visits.hits(course, &chain, &mut budget())?;
+    let mut walk = Walk::new(&chain, Unit::Throw, chain.start, false);
+    let lengths = Lengths::new(&chain, &mut walk, visits.finish_probability, &mut budget());
+
+    let exact = if players == 1 || chain.start.is_none() {
+        Some((vec![visits.finish_probability; players], visits.mean))
+    } else if course.rules().bump {
+        None
+    } else {
+        let by_turn = if chain.lockstep { walk } else { Walk::new(&chain, Unit::Turn, chain.start, false) };
+        let cap = course.rules().throw_cap(course.board(), players);
+        race(&chain, &mut [by_turn], &vec![0; players], cap, &mut budget())
+            .map(|race| (race.win, race.throws))
+    };
+    let ((win_probability, game_throws), simulation) = match exact {
+        Some(figures) => (figures, None),
+        None => {
+            let opening = Game::new(course.clone(), players, 0, ScriptedDice::new([]))?;
+            let run = (options.games, options.seed);
+            let tally = Tally::play(course, opening.position(), run, &mut budget(), played)?;
+            ((tally.win(), Some(tally.mean_throws())), Some(tally.simulation()))
+        }
+    };
+    Ok(Analysis {
+        min_throws: quickest_on_course(course).map(|route| route.len()),
+        mean: visits.mean,
+        std_dev: visits.std_dev,
+        median: lengths.quantile(0.5),
+        mode: lengths.mode,
+        p90: lengths.quantile(0.9),
+        p99: lengths.quantile(0.99),
+        finish_probability: visits.finish_probability,
+        mean_if_finished: visits.mean_if_finished,
+        beyond: lengths.beyond,
+        distribution: lengths.distribution,
+        hits,
+        jumps,
+        dead_cells: chain.dead_cells,
+        players,
+        win_probability,
+        game_throws,
+        minutes: game_throws.map(|throws| throws * f64::from(SECONDS_PER_THROW) / 60.0),
+        simulation,
+    })
+}
+
+/// The cells that a token can rest on and not finish from. Cheaper than a whole analysis.
+pub(crate) fn dead_cells(course: &Course) -> Result<Vec<Cell>, AnalysisError> {
+    Ok(Chain::new(course, &mut stage_budget(1))?.dead_cells)
+}
+
+/// [`Analysis::hits`] alone.
+pub(super) fn hits(course: &Course, effort: u32) -> Result<Vec<f64>, AnalysisError> {
+    let (chain, visits) = solved_chain(course, effort)?;
+    Ok(visits.hits(course, &chain, &mut stage_budget(effort))?.0)
+}
+
+fn stage_budget(effort: u32) -> Budget {
+    Budget::new(STAGE_BUDGET * u64::from(effort))
+}
+
+fn solved_chain(course: &Course, effort: u32) -> Result<(Chain, Visits), AnalysisError> {
+    let chain = Chain::new(course, &mut stage_budget(effort))?;
+    let visits = Visits::new(&chain, &mut stage_budget(effort))?;
+    if visits.are_finite() { Ok((chain, visits)) } else { Err(AnalysisError::Endless) }
+}

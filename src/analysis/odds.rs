@@ -1,0 +1,188 @@
+//! Each player's chance to win from any position.
+
+use std::sync::Arc;
+
+use ladders_protocol::{Course, Position, Seat, Standing, Verified};
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use super::budget::Budget;
+use super::chain::Chain;
+use super::race::race;
+use super::simulation::Tally;
+use super::walk::{Unit, Walk};
+
+/// Enough for 10,000 cells under the triple penalty, in about 5 MB.
+const CHAIN_BUDGET: u64 = 30_000_000;
+const EXACT_BUDGET: u64 = 400_000_000;
+const SIMULATION_BUDGET: u64 = 100_000_000;
+/// A margin of three points at most.
+const GAMES: u32 = 1_000;
+/// Fixed, so that it has nothing to do with any game's dice, and equal positions get equal odds.
+const SEED: u64 = 1;
+/// A course that has overrun the exact budget this often in a row is only simulated from then on.
+const MAX_OVERRUNS: u8 = 3;
+/// For all the points of one finished game.
+const GAME_BUDGET: u64 = 1_500_000_000;
+const MAX_POINTS: usize = 5_000;
+
+/// Each seat's chance to win.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Odds {
+    /// By seat. What is missing from 1 is the chance that nobody wins.
+    pub win: Vec<f64>,
+    /// False if `win` was simulated.
+    pub exact: bool,
+}
+
+/// The odds of games on one course. Making one costs nothing, and each position a bounded amount.
+///
+/// ```
+/// use ladders::analysis::LiveOdds;
+/// use ladders::protocol::{Board, Course, Game, Rules, ScriptedDice};
+///
+/// let course = Course::new(Board::classic(), Rules::default())?;
+/// let odds = LiveOdds::new(course.clone());
+/// let mut game = Game::new(course, 2, 0, ScriptedDice::new([1]))?;
+/// game.throw(); // up the ladder to 38
+/// assert!(odds.at(game.position()).win[0] > 0.55);
+/// # Ok::<(), ladders::protocol::RulesError>(())
+/// ```
+#[derive(Debug)]
+pub struct LiveOdds {
+    course: Arc<Course>,
+    memory: Mutex<Memory>,
+}
+
+/// A token's state, and whether it misses its next turn.
+type Footing = (Option<usize>, bool);
+
+#[derive(Debug, Default)]
+struct Memory {
+    chain: Option<Chain>,
+    /// The walks of the last position, of which a move changes only one.
+    walks: Vec<(Footing, Walk)>,
+    overruns: u8,
+}
+
+impl LiveOdds {
+    /// Odds for `course`, given as a [`Course`] or an `Arc` of one.
+    pub fn new(course: impl Into<Arc<Course>>) -> Self {
+        Self { course: course.into(), memory: Mutex::default() }
+    }
+
+    /// The odds in `position`, which a game on this course reached.
+    pub fn at(&self, position: &Position) -> Odds {
+        self.with_cost(position).0
+    }
+
+    fn with_cost(&self, position: &Position) -> (Odds, u64) {
+        let seats = 0..position.players();
+        let (None, Some(thrower)) = (position.winner(), position.thrower()) else {
+            let win = seats.map(|seat| f64::from(position.winner() == Some(seat))).collect();
+            return (Odds { win, exact: true }, 0);
+        };
+        let mut exact = Budget::new(EXACT_BUDGET);
+        if !self.course.rules().bump
+            && let Some(win) = self.memory.lock().exact(&self.course, position, thrower, &mut exact)
+        {
+            return (Odds { win, exact: true }, EXACT_BUDGET - exact.left());
+        }
+        let mut simulated = Budget::new(SIMULATION_BUDGET);
+        let win = match Tally::play(&self.course, position, (GAMES, SEED), &mut simulated, |_| {}) {
+            Ok(tally) => tally.win(),
+            // Not one game ended within the budget, so nothing tells the players apart.
+            Err(_) => {
+                let playing = seats.clone().filter(|&seat| position.is_playing(seat)).count();
+                seats.map(|seat| f64::from(position.is_playing(seat)) / playing as f64).collect()
+            }
+        };
+        (Odds { win, exact: false }, EXACT_BUDGET - exact.left() + SIMULATION_BUDGET - simulated.left())
+    }
+}
+
+impl Memory {
+    fn exact(
+        &mut self,
+        course: &Course,
+        position: &Position,
+        thrower: Seat,
+        budget: &mut Budget,
+    ) -> Option<Vec<f64>> {
+        if self.chain.is_none() && self.overruns < MAX_OVERRUNS {
+            self.chain = Chain::new(course, &mut Budget::new(CHAIN_BUDGET)).ok();
+            self.overruns = if self.chain.is_some() { 0 } else { MAX_OVERRUNS };
+        }
+        let chain = self.chain.as_ref()?;
+        let players = position.players();
+        let cells: Vec<_> = position.cells().collect();
+        let in_order = (thrower..thrower + players).map(|seat| seat % players);
+        let seats: Vec<Seat> = in_order.filter(|&seat| position.is_playing(seat)).collect();
+        let (mut footings, mut walks, mut runners) = (Vec::new(), Vec::new(), Vec::new());
+        for &seat in &seats {
+            let standing = if seat == thrower { position.standing() } else { Standing::at(cells[seat]) };
+            let footing = (chain.state_of(standing), position.misses_turn(seat));
+            runners.push(footings.iter().position(|known| *known == footing).unwrap_or_else(|| {
+                walks.push(match self.walks.iter().position(|(known, _)| *known == footing) {
+                    Some(index) => self.walks.swap_remove(index).1,
+                    None => Walk::new(chain, Unit::Turn, footing.0, footing.1),
+                });
+                footings.push(footing);
+                footings.len() - 1
+            }));
+        }
+        let throws_left =
+            (course.rules().throw_cap(course.board(), players) + 1).saturating_sub(position.turn());
+        let result = race(chain, &mut walks, &runners, throws_left, budget);
+        self.walks = footings.into_iter().zip(walks).collect();
+        self.overruns = if budget.is_spent() { self.overruns + 1 } else { 0 };
+        if self.overruns == MAX_OVERRUNS {
+            (self.chain, self.walks) = (None, Vec::new());
+        }
+        let mut win = vec![0.0; players];
+        seats.iter().zip(result?.win).for_each(|(&seat, chance)| win[seat] = chance.min(1.0));
+        Some(win)
+    }
+}
+
+/// The odds over the course of a finished game.
+#[derive(Debug, Serialize)]
+pub(crate) struct GameOdds {
+    game: String,
+    throws: usize,
+    exact: bool,
+    points: Vec<Point>,
+}
+
+#[derive(Debug, Serialize)]
+struct Point {
+    after: usize,
+    win: Vec<f64>,
+}
+
+/// The odds after every throw, or after as many as the budget allows, spread over the game.
+pub(crate) fn odds_of_game(verified: &Verified) -> GameOdds {
+    let throws = verified.record().moves.len();
+    let mut replay = verified.replay();
+    let live = LiveOdds::new(replay.game().course().clone());
+    let (mut points, mut exact) = (Vec::new(), true);
+    let (mut due, mut spent) = (0, 0);
+    while due < throws {
+        let position = replay.game().position();
+        if position.turn() as usize == due + 1 {
+            let (odds, cost) = live.with_cost(position);
+            exact &= odds.exact;
+            points.push(Point { after: due, win: odds.win });
+            spent += cost;
+            let affordable = GAME_BUDGET.saturating_sub(spent) / (spent / points.len() as u64).max(1);
+            let more = MAX_POINTS.saturating_sub(points.len() + 1).min(affordable as usize);
+            due += (throws - due).div_ceil(more + 1);
+        }
+        if replay.next().is_none() {
+            break;
+        }
+    }
+    points.push(Point { after: throws, win: live.at(verified.end()).win });
+    GameOdds { game: verified.record().header.game.clone(), throws, exact, points }
+}

@@ -1,0 +1,86 @@
+//! Who finishes first, when tokens do not touch each other.
+//!
+//! A token wins in a given turn if it finishes in it while every other has not yet finished. Tokens
+//! are independent, so that chance is a product.
+
+use super::budget::Budget;
+use super::chain::Chain;
+use super::walk::{Stride, Walk};
+
+/// The race is followed until the chance that it is still open is below this.
+const UNDECIDED: f64 = 1e-12;
+/// The cost of one token's turn.
+const TURN_COST: usize = 30;
+/// Where turns vary in length, the throw cap is out of the question only if it is beyond twice the
+/// mean number of throws, and this many more.
+const CAP_CLEARANCE: f64 = 100.0;
+
+#[derive(Debug)]
+pub(super) struct Race {
+    /// In the order of throwing.
+    pub win: Vec<f64>,
+    /// The mean throws until someone wins or the cap is reached; `None` if all may get trapped.
+    pub throws: Option<f64>,
+}
+
+/// Races one token for each of `runners`, which index `walks` and are in the order of throwing.
+///
+/// `None` if there is no exact answer: the budget ran out, or the cap may cut the game short while
+/// turns vary in length.
+pub(super) fn race(
+    chain: &Chain,
+    walks: &mut [Walk],
+    runners: &[usize],
+    throws_left: u32,
+    budget: &mut Budget,
+) -> Option<Race> {
+    if chain.may_stall {
+        return None;
+    }
+    let mut strides_at = |turn: usize, strides: &mut Vec<Stride>| {
+        budget.spend(runners.len() * TURN_COST).ok()?;
+        strides.clear();
+        for walk in walks.iter_mut() {
+            strides.push(walk.stride(turn, chain, budget).ok()?);
+        }
+        Some(())
+    };
+    let unfinished = |stride: &Stride| stride.live + stride.trapped;
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    strides_at(0, &mut after)?;
+    let mut win = vec![0.0; runners.len()];
+    let mut behind = vec![1.0; runners.len()];
+    let (mut mean_throws, mut throws_so_far) = (0.0, 0.0);
+    for turn in 1.. {
+        std::mem::swap(&mut before, &mut after);
+        strides_at(turn, &mut after)?;
+        for place in (1..runners.len()).rev() {
+            behind[place - 1] = behind[place] * unfinished(&before[runners[place]]);
+        }
+        let (mut ahead, mut all_trapped) = (1.0, 1.0);
+        for (place, &runner) in runners.iter().enumerate() {
+            let (before, after) = (&before[runner], &after[runner]);
+            let throws = after.throws + before.trapped;
+            if chain.lockstep {
+                throws_so_far += 1.0;
+                if throws_so_far > f64::from(throws_left) {
+                    return Some(Race { win, throws: Some(mean_throws) });
+                }
+            } else if unfinished(before) > 0.0 {
+                throws_so_far += throws / unfinished(before);
+            }
+            let others_unfinished = ahead * behind[place];
+            win[place] += after.finished * others_unfinished;
+            mean_throws += throws * others_unfinished;
+            ahead *= unfinished(after);
+            all_trapped *= after.trapped;
+        }
+        if !chain.lockstep && 2.0 * throws_so_far + CAP_CLEARANCE > f64::from(throws_left) {
+            break;
+        }
+        if ahead - all_trapped < UNDECIDED {
+            return Some(Race { win, throws: (all_trapped < UNDECIDED).then_some(mean_throws) });
+        }
+    }
+    None
+}

@@ -1,0 +1,100 @@
+//! Plays the real game many times, for what a chain of one token cannot tell.
+
+use ladders_protocol::{Course, Dice, DiceRule, Game, Position, Seat};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde::Serialize;
+
+use super::budget::{Budget, OverBudget};
+
+/// The cost of one step of a move; a throw costs two more.
+const STEP_COST: usize = 40;
+
+/// How far simulated figures can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// How many games were played.
+    pub games: u32,
+    /// The seed of their dice.
+    pub seed: u64,
+    /// The 95% margin of error of each seat's chance to win.
+    pub margin: f64,
+}
+
+/// Dice for statistics. The fair dice set up a cipher for every throw, which costs more than a move.
+struct QuickDice(ChaCha8Rng);
+
+impl Dice for QuickDice {
+    fn throw(&mut self, _seat: Seat, rule: &DiceRule) -> Vec<u32> {
+        let total: u64 = rule.faces().map(|(_, weight)| u64::from(weight)).sum();
+        let die = |_| {
+            let pick = ((u128::from(self.0.next_u64()) * u128::from(total)) >> 64) as u64;
+            let mut running = 0;
+            let face = rule.faces().find(|&(_, weight)| {
+                running += u64::from(weight);
+                running > pick
+            });
+            face.map_or(0, |(face, _)| face)
+        };
+        (0..rule.count()).map(die).collect()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Tally {
+    seed: u64,
+    games: u32,
+    wins: Vec<u32>,
+    throws: u64,
+}
+
+impl Tally {
+    /// Plays on from `position` until someone wins, `games` times or as often as the budget allows.
+    pub(super) fn play(
+        course: &Course,
+        position: &Position,
+        (games, seed): (u32, u64),
+        budget: &mut Budget,
+        mut played: impl FnMut(u32),
+    ) -> Result<Self, OverBudget> {
+        let mut tally = Self { seed, games: 0, wins: vec![0; position.players()], throws: 0 };
+        let dice = &course.rules().dice;
+        let throw_cost = 2 * STEP_COST + dice.count() as usize * dice.faces().count();
+        'games: while tally.games < games {
+            let mut stream = ChaCha8Rng::seed_from_u64(seed);
+            stream.set_stream(tally.games.into());
+            let mut game = Game::resume(course.clone(), position.clone(), QuickDice(stream));
+            while game.position().winner().is_none()
+                && let Some(made) = game.throw()
+            {
+                if budget.spend(throw_cost + made.steps.len() * STEP_COST).is_err() {
+                    break 'games;
+                }
+            }
+            if let Some(winner) = game.position().winner() {
+                tally.wins[winner] += 1;
+            }
+            tally.throws += u64::from(game.position().turn() - position.turn());
+            tally.games += 1;
+            played(tally.games);
+        }
+        if tally.games == 0 { Err(OverBudget) } else { Ok(tally) }
+    }
+
+    pub(super) fn win(&self) -> Vec<f64> {
+        self.wins.iter().map(|&wins| f64::from(wins) / f64::from(self.games)).collect()
+    }
+
+    pub(super) fn mean_throws(&self) -> f64 {
+        self.throws as f64 / f64::from(self.games)
+    }
+
+    /// The margin is the widest Agresti–Coull interval, which stays honest when a seat never won.
+    pub(super) fn simulation(&self) -> Simulation {
+        let trials = f64::from(self.games) + 4.0;
+        let shares = self.wins.iter().map(|&wins| (f64::from(wins) + 2.0) / trials);
+        let variance = shares.map(|share| share * (1.0 - share) / trials).fold(0.0, f64::max);
+        Simulation { games: self.games, seed: self.seed, margin: 1.96 * variance.sqrt() }
+    }
+}

@@ -1,0 +1,205 @@
+//! The quickest way up, by breadth-first search.
+
+use std::collections::VecDeque;
+
+use ladders_protocol::{Board, Cell, Course, Enter, Finish, Rules, RulesError, Standing, Throw};
+use serde::Serialize;
+
+use super::puzzle::Puzzle;
+
+/// In a table of jumps: none leaves this cell.
+const PLAIN: Cell = 0;
+/// In a table of jumps: they go round in a circle from here, so no token comes to rest.
+const ENDLESS: Cell = Cell::MAX;
+/// A token has earned 0, 1 or 2 extra throws in its turn.
+const STREAKS: u32 = 3;
+
+/// One throw of a route.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The sum of the dice.
+    pub throw: u32,
+    /// Where the token was.
+    pub from: Cell,
+    /// Where the throw takes it.
+    pub landing: Cell,
+    /// The jumps that it takes from there, each as `(from, to)`.
+    pub jumps: Vec<(Cell, Cell)>,
+    /// Where it comes to rest.
+    pub to: Cell,
+}
+
+/// Why a puzzle was not solved under some rules.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The start is past the last cell.
+    #[error("the start, {start}, is not on this board of {cells} cells")]
+    Start {
+        /// The start.
+        start: Cell,
+        /// The size of the board.
+        cells: Cell,
+    },
+    /// The rules are malformed.
+    #[error("{0}")]
+    Rules(#[from] RulesError),
+    /// A house rule on a board that is only a puzzle.
+    #[error("`{0}` needs a board for play; a puzzle takes `start`, `dice`, `finish` and `chain`")]
+    HouseRule(&'static str),
+}
+
+/// One of the routes with the fewest throws from the rules' `start` to the last cell, or `None` if
+/// there is no way. Time and memory are linear in the cells.
+///
+/// ```
+/// use ladders::analysis::{Puzzle, solve};
+/// use ladders::protocol::{Board, Rules};
+///
+/// let route = solve(&Puzzle::from(&Board::classic()), &Rules::default())?;
+/// assert_eq!(route.map(|legs| legs.len()), Some(7));
+/// # Ok::<(), ladders::analysis::SolveError>(())
+/// ```
+pub fn solve(puzzle: &Puzzle, rules: &Rules) -> Result<Option<Vec<Leg>>, SolveError> {
+    let (start, cells) = (rules.start, puzzle.cells());
+    if start > cells {
+        return Err(SolveError::Start { start, cells });
+    }
+    if start == cells {
+        return Ok(Some(Vec::new()));
+    }
+    if cells <= Board::MAX_CELLS
+        && let Ok(board) = puzzle.to_board()
+    {
+        match Course::new(board, rules.clone()) {
+            Ok(course) => return Ok(quickest_on_course(&course)),
+            Err(RulesError::JumpCycle(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    let house_rules = [
+        ("enter", rules.enter != Enter::Any),
+        ("snakes_to_one", rules.snakes_to_one),
+        ("triple_penalty", rules.triple_penalty),
+    ];
+    if let Some((key, _)) = house_rules.into_iter().find(|&(_, is_set)| is_set) {
+        return Err(SolveError::HouseRule(key));
+    }
+    Ok(quickest_on_puzzle(puzzle, rules, &sums(rules)?))
+}
+
+/// What the dice can show, highest first.
+fn sums(rules: &Rules) -> Result<Vec<u32>, RulesError> {
+    let mut only_dice = Rules::default();
+    only_dice.dice = rules.dice.clone();
+    let throws = Course::new(Board::classic(), only_dice)?.throws();
+    Ok(throws.iter().rev().map(|(throw, _)| throw.sum).filter(|&sum| sum > 0).collect())
+}
+
+/// The nodes on a shortest path from `start` to `goal`, both included.
+fn shortest_path<T>(
+    nodes: u32,
+    (start, goal): (u32, u32),
+    throws: &[T],
+    step: impl Fn(u32, &T) -> Option<u32>,
+) -> Option<Vec<u32>> {
+    // One more than the node that each was first reached from, so that fresh memory means unseen.
+    let mut reached_from = vec![0; nodes as usize];
+    reached_from[start as usize] = start + 1;
+    let mut queue = VecDeque::from([start]);
+    while reached_from[goal as usize] == 0 {
+        let node = queue.pop_front()?;
+        for next in throws.iter().filter_map(|throw| step(node, throw)) {
+            if reached_from[next as usize] == 0 {
+                reached_from[next as usize] = node + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    let back = |&node: &u32| (node != start).then(|| reached_from[node as usize] - 1);
+    let mut path: Vec<u32> = std::iter::successors(Some(goal), back).collect();
+    path.reverse();
+    Some(path)
+}
+
+/// Searches through the game's own move function, so that every rule counts.
+pub(super) fn quickest_on_course(course: &Course) -> Option<Vec<Leg>> {
+    let throws: Vec<Throw> = course.throws().into_iter().rev().map(|(throw, _)| throw).collect();
+    // A penalty leads back to where the turn began, which is never on a shortest path. So a node need
+    // not say where that was.
+    let advance = |node: u32, throw: Throw| {
+        let mut standing = Standing::at(node / STREAKS);
+        standing.streak = (node % STREAKS) as u8;
+        course.advance(standing, throw)
+    };
+    let step = |node: u32, &throw: &Throw| {
+        let advance = advance(node, throw);
+        let is_void = advance.travel == ladders_protocol::Travel::Returned;
+        (!is_void).then_some(advance.after.cell * STREAKS + u32::from(advance.after.streak))
+    };
+    let last = course.board().cells();
+    let path =
+        shortest_path((last + 1) * STREAKS, (course.rules().start * STREAKS, last * STREAKS), &throws, step)?;
+    let leg = |pair: &[u32]| {
+        let throw = *throws.iter().find(|throw| step(pair[0], throw) == Some(pair[1]))?;
+        let (from, landing) = (pair[0] / STREAKS, advance(pair[0], throw).travel.landing());
+        let jumps = landing.into_iter().flat_map(|cell| course.jumps_after_landing(cell));
+        let jumps = jumps.map(|jump| (jump.from, jump.to)).collect();
+        Some(Leg { throw: throw.sum, from, landing: landing.unwrap_or(from), jumps, to: pair[1] / STREAKS })
+    };
+    path.windows(2).map(leg).collect()
+}
+
+/// Searches a table of jumps, for what no [`Course`] can hold.
+fn quickest_on_puzzle(puzzle: &Puzzle, rules: &Rules, sums: &[u32]) -> Option<Vec<Leg>> {
+    let last = puzzle.cells();
+    let mut jumps = vec![PLAIN; last as usize + 1];
+    for jump in puzzle.jumps().iter().filter(|jump| jump.from != jump.to) {
+        jumps[jump.from as usize] = jump.to;
+    }
+    let chained = rules.chain.then(|| chain_ends(puzzle, &jumps));
+    let ends = chained.as_ref().unwrap_or(&jumps);
+    let landing = |from: Cell, sum: u32| match (from + sum, rules.finish) {
+        (target, _) if target <= last => Some(target),
+        (target, Finish::Bounce) => Some((2 * last).saturating_sub(target).max(1)),
+        (_, Finish::Reach) => Some(last),
+        _ => None,
+    };
+    let step = |from: Cell, &sum: &u32| {
+        let landing = landing(from, sum)?;
+        match ends[landing as usize] {
+            PLAIN => Some(landing),
+            ENDLESS => None,
+            end => Some(end),
+        }
+    };
+    let path = shortest_path(last + 1, (rules.start, last), sums, step)?;
+    let leg = |pair: &[Cell]| {
+        let (from, to) = (pair[0], pair[1]);
+        let throw = *sums.iter().find(|sum| step(from, sum) == Some(to))?;
+        let landing = landing(from, throw)?;
+        let hop = |cell: Cell| (cell != to).then(|| (cell, jumps[cell as usize]));
+        let jumps = std::iter::successors(hop(landing), |&(_, end)| hop(end)).collect();
+        Some(Leg { throw, from, landing, jumps, to })
+    };
+    path.windows(2).map(leg).collect()
+}
+
+/// The table of jumps with each followed to its end. Every jump is followed once.
+fn chain_ends(puzzle: &Puzzle, jumps: &[Cell]) -> Vec<Cell> {
+    let mut ends = vec![PLAIN; jumps.len()];
+    let mut trail = Vec::new();
+    for first in puzzle.jumps() {
+        let mut cell = first.from as usize;
+        while jumps[cell] != PLAIN && ends[cell] == PLAIN {
+            // Stays so if the trail comes back here.
+            ends[cell] = ENDLESS;
+            trail.push(cell);
+            cell = jumps[cell] as usize;
+        }
+        let end = if jumps[cell] == PLAIN { cell as Cell } else { ends[cell] };
+        trail.drain(..).for_each(|cell| ends[cell] = end);
+    }
+    ends
+}

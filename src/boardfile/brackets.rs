@@ -1,0 +1,194 @@
+//! JSON, and the literals of the languages that puzzles are pasted from: `lad[] = {3, 22}`,
+//! `{17: 4}`, `[(3, 22),]`. A JSON library would refuse those, and tells no lines.
+
+use super::reading::quoted;
+use super::tree::{MAX_DEPTH, Node, SyntaxError, Value};
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+/// A text that is one value, or a series of `name = value`.
+pub(super) fn parse(text: &str) -> Parsed<Node> {
+    let mut scanner = Scanner { text, at: 0, line: 1 };
+    scanner.skip_blanks();
+    let is_one_value = matches!(scanner.peek(), Some(b'{' | b'[' | b'('));
+    let node = if is_one_value { scanner.value(0)? } else { scanner.assignments()? };
+    scanner.skip_separators();
+    match scanner.peek() {
+        None => Ok(node),
+        Some(_) => Err(scanner.expected("the end of the file")),
+    }
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    line: u32,
+}
+
+impl<'a> Scanner<'a> {
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn rest_of_line(&self) -> &'a str {
+        self.rest().lines().next().unwrap_or("")
+    }
+
+    fn advance(&mut self, bytes: usize) -> &'a str {
+        let passed = &self.rest()[..bytes];
+        self.line += passed.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.at += bytes;
+        passed
+    }
+
+    fn expected(&self, what: &str) -> SyntaxError {
+        let found = if self.peek().is_none() {
+            "the file ends".into()
+        } else {
+            format!("found {}", quoted(self.rest_of_line()))
+        };
+        SyntaxError { line: self.line, message: format!("expected {what}, but {found}") }
+    }
+
+    fn skip_blanks(&mut self) {
+        loop {
+            match self.text.as_bytes()[self.at..] {
+                [b' ' | b'\t', ..] => self.at += 1,
+                [b'\n', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
+                [b'#', ..] | [b'/', b'/', ..] => self.at += self.rest_of_line().len(),
+                [b'/', b'*', ..] if let Some(end) = self.rest().find("*/") => drop(self.advance(end + 2)),
+                _ => return,
+            }
+        }
+    }
+
+    fn skip_separators(&mut self) {
+        self.skip_blanks();
+        while matches!(self.peek(), Some(b',' | b';' | b'.')) {
+            self.at += 1;
+            self.skip_blanks();
+        }
+    }
+
+    /// Takes `Input:` before the first name as decoration, and everything from `Output:` on as a key
+    /// of its own, so that it gets a warning.
+    fn assignments(&mut self) -> Parsed<Node> {
+        let (first_line, mut entries) = (self.line, Vec::new());
+        while self.peek().is_some() {
+            let line = self.line;
+            let in_name = |c: char| c.is_alphanumeric() || "_- \t[]<>\"".contains(c);
+            let length = self.rest().find(|c| !in_name(c)).unwrap_or(self.rest().len());
+            let (name, sign) = (self.rest()[..length].trim(), self.text.as_bytes().get(self.at + length));
+            if name.is_empty() || !matches!(sign, Some(b'=' | b':')) {
+                return Err(self.expected("a name and `=`"));
+            }
+            self.at += length + 1;
+            let lower = name.to_lowercase();
+            let key = Node { line, value: Value::Text(variable(name).into()) };
+            if lower.ends_with("output") || lower == "explanation" {
+                self.advance(self.rest().len());
+                entries.push((key, Node { line, value: Value::Null }));
+            } else if sign == Some(&b'=') || !(lower.ends_with("input") || lower.starts_with("example")) {
+                entries.push((key, self.value(0)?));
+            }
+            self.skip_separators();
+        }
+        Ok(Node { line: first_line, value: Value::Map(entries.into()) })
+    }
+
+    fn value(&mut self, depth: usize) -> Parsed<Node> {
+        self.skip_blanks();
+        let line = self.line;
+        let value = match self.peek() {
+            Some(b'[') => self.container(b']', depth)?,
+            Some(b'{') => self.container(b'}', depth)?,
+            Some(b'(') => self.container(b')', depth)?,
+            _ => self.scalar()?,
+        };
+        Ok(Node { line, value })
+    }
+
+    /// A list or a map, whichever its first item shows it to be.
+    fn container(&mut self, closer: u8, depth: usize) -> Parsed<Value> {
+        if depth == MAX_DEPTH {
+            return Err(SyntaxError::too_deep(self.line));
+        }
+        let (opened, mut items, mut entries) = (self.line, Vec::new(), Vec::new());
+        self.at += 1;
+        self.skip_blanks();
+        while self.peek() != Some(closer) {
+            if matches!(self.peek(), None | Some(b']' | b'}' | b')')) {
+                return Err(
+                    self.expected(&format!("`{}` to close the bracket on line {opened}", closer as char))
+                );
+            }
+            let item = self.value(depth + 1)?;
+            self.skip_blanks();
+            if items.is_empty() && matches!(self.peek(), Some(b':' | b'=')) {
+                self.at += if self.rest().starts_with("=>") { 2 } else { 1 };
+                entries.push((item, self.value(depth + 1)?));
+                self.skip_blanks();
+            } else if entries.is_empty() {
+                items.push(item);
+            } else {
+                return Err(self.expected(&format!("`:` after {}", quoted(&item.text()))));
+            }
+            if matches!(self.peek(), Some(b',' | b';')) {
+                self.at += 1;
+                self.skip_blanks();
+            }
+        }
+        self.at += 1;
+        Ok(if entries.is_empty() { Value::List(items.into()) } else { Value::Map(entries.into()) })
+    }
+
+    fn scalar(&mut self) -> Parsed<Value> {
+        let rest = self.rest();
+        let closers: &[char] = match rest.chars().next() {
+            Some('"') => &['"'],
+            Some('\'') => &['\''],
+            Some('“' | '”' | '„') => &['”', '“'],
+            Some('‘' | '’') => &['’'],
+            _ => {
+                let ends = |byte: &u8| {
+                    matches!(byte, b',' | b' ' | b'\n' | b'\t' | b';' | b':' | b'=' | b'#' | b'"')
+                        || matches!(byte, b'[' | b']' | b'{' | b'}' | b'(' | b')')
+                };
+                let length = rest.as_bytes().iter().position(ends).unwrap_or(rest.len());
+                if length == 0 {
+                    return Err(self.expected("a value"));
+                }
+                self.at += length;
+                return Ok(Value::bare(&rest[..length]));
+            }
+        };
+        let mut chars = rest.char_indices();
+        let start = chars.next().map_or(0, |(_, quote)| quote.len_utf8());
+        while let Some((index, c)) = chars.next().filter(|&(_, c)| c != '\n') {
+            if c == '\\' {
+                chars.next();
+            } else if closers.contains(&c) {
+                let (whole, inner) = (self.advance(index + c.len_utf8()), &rest[start..index]);
+                let unescaped = inner.contains('\\').then(|| serde_json::from_str(whole).ok()).flatten();
+                return Ok(Value::Text(unescaped.unwrap_or_else(|| inner.into())));
+            }
+        }
+        Err(self.expected("a closing quote"))
+    }
+}
+
+/// The `lad` of `int lad[]` or `vector<int> lad`. Other names stay whole: `board size`.
+fn variable(declaration: &str) -> &str {
+    const TYPES: &[&str] = &["int", "const", "let", "var", "vector", "auto", "final"];
+    let name = declaration.trim_end_matches(|c: char| "[] ".contains(c));
+    let name =
+        name.rsplit_once('[').filter(|(_, size)| size.parse::<u32>().is_ok()).map_or(name, |(name, _)| name);
+    match name.split_once([' ', '<', '[']) {
+        Some((first, _)) if TYPES.contains(&first) => name.rsplit([' ', '>', ']']).next().unwrap_or(name),
+        _ => name,
+    }
+}

@@ -1,0 +1,112 @@
+//! A spreadsheet's rows, under a header that names the ends of a jump.
+
+use super::draft::Draft;
+use super::jumps::add_ends;
+use super::number::whole;
+use super::reading::quoted;
+use super::words::{self, End, Kind};
+
+/// The fields of one line. Without a delimiter, spaces separate them.
+pub(super) fn split(line: &str, delimiter: Option<u8>) -> Vec<String> {
+    let Some(delimiter) = delimiter else { return line.split_whitespace().map(String::from).collect() };
+    let unquoted = |field: &str| field.trim().trim_start_matches('=').trim_matches('"').trim().to_owned();
+    if !line.contains('"') {
+        return line.split(char::from(delimiter)).map(unquoted).collect();
+    }
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).delimiter(delimiter).buffer_capacity(line.len() + 1);
+    let record = reader.from_reader(line.as_bytes()).into_records().flatten().next();
+    record.iter().flatten().map(unquoted).collect()
+}
+
+/// Two columns that make a jump. Snakes and ladders may stand side by side.
+#[derive(Debug)]
+struct Pair {
+    ends: [(End, usize); 2],
+    kind: Option<Kind>,
+}
+
+#[derive(Debug)]
+pub(super) struct Header {
+    delimiter: Option<u8>,
+    pairs: Vec<Pair>,
+    kind_column: Option<usize>,
+    ignored: Vec<String>,
+    width: usize,
+}
+
+impl Header {
+    /// The header that `line` is, if it is one.
+    pub(super) fn of(line: &str) -> Option<Self> {
+        let delimiters = b"\t;,|".iter().copied().filter(|delimiter| line.as_bytes().contains(delimiter));
+        delimiters.map(Some).chain([None]).find_map(|delimiter| Self::split_by(line, delimiter))
+    }
+
+    fn split_by(line: &str, delimiter: Option<u8>) -> Option<Self> {
+        let labels = split(line, delimiter);
+        if labels.iter().any(|label| label.starts_with(|c: char| c.is_ascii_digit())) {
+            return None;
+        }
+        let (mut ends, mut kind_column, mut ignored) = (Vec::new(), None, Vec::new());
+        for (column, label) in labels.iter().enumerate() {
+            match words::end_in(label.split('(').next().unwrap_or(label)) {
+                Some(end) => ends.push((end, column)),
+                None if words::is_kind_label(label) => kind_column = kind_column.or(Some(column)),
+                None if label.is_empty() => {}
+                None => ignored.push(label.clone()),
+            }
+        }
+        // Between spaces, `from` and `to` may be part of a sentence.
+        let is_header =
+            !ends.is_empty() && ends.len().is_multiple_of(2) && (delimiter.is_some() || ignored.is_empty());
+        let pair = |&ends: &[(End, usize); 2]| Pair {
+            ends,
+            kind: ends.iter().find_map(|&(_, column)| words::kind_in(&labels[column])),
+        };
+        let pairs = ends.as_chunks().0.iter().map(pair).collect();
+        is_header.then_some(Self { delimiter, pairs, kind_column, ignored, width: labels.len() })
+    }
+
+    pub(super) fn warn_of_ignored_columns(&self, draft: &mut Draft, line: u32) {
+        self.ignored
+            .iter()
+            .for_each(|label| draft.warn_once(line, format!("the column {} is ignored", quoted(label))));
+    }
+
+    /// Whether `text` is meant as a row of this table, and not as a heading, a size or a footnote.
+    pub(super) fn has_row(&self, text: &str) -> bool {
+        let fields = split(text, self.delimiter);
+        let mut filled = fields.iter().filter(|field| !field.is_empty());
+        let is_label = filled.clone().next().is_some_and(|first| {
+            matches!(words::key(first), Some(words::Key::Measure(_) | words::Key::Title))
+                || matches!(&*words::simplified(first), "total" | "totals" | "sum")
+        });
+        let is_lone_text = filled.clone().count() == 1 && filled.all(|field| whole(field).is_err());
+        !is_label && !is_lone_text
+    }
+
+    pub(super) fn read_row(&self, draft: &mut Draft, text: &str, line: u32, section: Option<Kind>) {
+        let fields = split(text, self.delimiter);
+        if fields.iter().skip(self.width).any(|field| !field.is_empty()) {
+            let (found, width) = (fields.len(), self.width);
+            return draft.problem(line, format!("this row has {found} columns, but the header has {width}"));
+        }
+        let field = |column: usize| fields.get(column).map_or("", String::as_str);
+        let stated = self.kind_column.map(field).filter(|word| !word.is_empty());
+        let kind = stated.and_then(words::kind_in);
+        if let (Some(word), None) = (stated, kind) {
+            draft.warn_once(
+                line,
+                format!("the type {} is ignored: the direction tells snakes from ladders", quoted(word)),
+            );
+        }
+        let is_filled = |pair: &&Pair| pair.ends.iter().any(|&(_, column)| !field(column).is_empty());
+        if !self.pairs.iter().any(|pair| is_filled(&pair)) {
+            draft.warn(line, "this row is ignored: it has no cells");
+        }
+        for pair in self.pairs.iter().filter(is_filled) {
+            let ends = pair.ends.map(|(end, column)| (end, whole(field(column))));
+            add_ends(draft, ends, kind.or(pair.kind).or(section.filter(|_| self.pairs.len() == 1)), line);
+        }
+    }
+}

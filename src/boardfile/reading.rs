@@ -1,0 +1,100 @@
+//! What came of reading a board.
+
+use ladders_protocol::text::printable;
+use ladders_protocol::{Board, Cell, RulesError};
+use serde::Serialize;
+
+use crate::analysis::Puzzle;
+
+/// A file as it was understood.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The board for play, unless there are `problems`.
+    pub board: Option<Board>,
+    /// The board whenever it can be solved, even if it cannot be played.
+    pub puzzle: Option<Puzzle>,
+    /// The file's title.
+    pub title: Option<String>,
+    /// What was assumed.
+    pub notes: Vec<Remark>,
+    /// What was ignored.
+    pub warnings: Vec<Remark>,
+    /// Everything that keeps it from being played.
+    pub problems: Vec<Remark>,
+}
+
+impl Reading {
+    /// The reading of a board that needed none.
+    pub(crate) fn of(board: Board) -> Self {
+        Self { puzzle: Some(Puzzle::from(&board)), board: Some(board), ..Self::default() }
+    }
+}
+
+/// Something to tell the author of a board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// Safe to print: it holds no control characters.
+    pub message: String,
+    /// The line that it is about, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The cells that it is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Cell>,
+}
+
+impl Remark {
+    pub(crate) fn new(line: impl Into<Option<u32>>, message: impl AsRef<str>) -> Self {
+        Self { message: printable(message.as_ref()), line: line.into(), cells: Vec::new() }
+    }
+
+    pub(super) fn on(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { cells: cells.into_iter().collect(), ..self }
+    }
+}
+
+impl std::fmt::Display for Remark {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// Says why a well-formed board and its rules make no game.
+pub(crate) fn unplayable_remark(error: &RulesError) -> Remark {
+    let cell = match *error {
+        RulesError::MissAndAgain(cell) | RulesError::JumpCycle(cell) | RulesError::StartOnJump(cell) => {
+            Some(cell)
+        }
+        RulesError::Unfinishable { furthest, .. } => Some(furthest),
+        _ => None,
+    };
+    Remark::new(None, error.to_string()).on(cell.filter(|&cell| cell > 0))
+}
+
+/// Warns of the cells where a token is trapped, if there are any.
+pub(crate) fn dead_cells_remark(cells: &[Cell]) -> Option<Remark> {
+    const SHOWN: usize = 12;
+    let shown: Vec<String> = cells.iter().take(SHOWN).map(Cell::to_string).collect();
+    let list = match cells.len() {
+        0 => return None,
+        1 => format!("cell {}", shown[0]),
+        2..=SHOWN => format!("cells {}", shown.join(", ")),
+        all => format!("cells {} and {} more", shown.join(", "), all - SHOWN),
+    };
+    Some(Remark::new(None, format!("a token on {list} can never finish")).on(cells.iter().copied()))
+}
+
+/// Some of a file's own text, short enough to quote.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let text = text.trim();
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}

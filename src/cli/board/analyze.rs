@@ -1,0 +1,82 @@
+//! `ladders board analyze`
+
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use ladders_protocol::{Course, Rules};
+
+use super::output::{print, print_json, save, summary};
+use super::report;
+use super::source::Source;
+use crate::analysis::{AnalysisError, Options, Puzzle, analyze_with_progress, svg};
+use crate::boardfile::{Remark, unplayable_remark};
+use crate::cli::Failure;
+
+/// Redrawing the bar reads the clock, which would cost as much as a short game.
+const GAMES_BETWEEN_UPDATES: u32 = 16;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A file, `-` or a built-in name
+    board: String,
+    /// House rules, such as '{"finish": "bounce"}'
+    #[arg(long, value_name = "JSON", value_parser = super::parse_rules, default_value = "{}")]
+    rules: Rules,
+    /// The size of the table, 1 to 32
+    #[arg(long, default_value_t = Options::default().players)]
+    players: usize,
+    /// Print JSON, with the whole distribution and every cell
+    #[arg(long)]
+    json: bool,
+    /// Also write plots to this SVG file
+    #[arg(long, visible_alias = "svg", value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// How many games to simulate, where tokens bump
+    #[arg(long, default_value_t = Options::default().games, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// The seed of those games
+    #[arg(long, default_value_t = Options::default().seed)]
+    seed: u64,
+    /// Bounds time and memory, in proportion
+    #[arg(long, default_value_t = super::EFFORT, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let Args { board, rules, players, json, plot, games, seed, effort } = args;
+    let source = Source::open(&board)?;
+    let course = Course::new(source.board()?, rules).map_err(Failure::input)?;
+    if let Err(error) = course.check_playable() {
+        source.tell("warning: not playable", &[unplayable_remark(&error)]);
+    }
+    let style =
+        ProgressStyle::with_template("simulating {wide_bar} {pos}/{len} games").map_err(Failure::input)?;
+    let bar = ProgressBar::new(games.into()).with_style(style);
+    let outcome = analyze_with_progress(&course, &Options { players, games, seed, effort }, |played| {
+        if played.is_multiple_of(GAMES_BETWEEN_UPDATES) {
+            bar.set_position(played.into());
+        }
+    });
+    bar.finish_and_clear();
+    let analysis = outcome.map_err(|error| match error {
+        AnalysisError::TooCostly => Failure::input(format!("{error}; raise --effort from {effort}")),
+        _ => Failure::input(error),
+    })?;
+    if let Some(simulation) = analysis.simulation.filter(|simulation| simulation.games < games) {
+        let message = format!(
+            "only {} of {games} games were simulated; raise --effort from {effort}",
+            simulation.games
+        );
+        source.tell("note", &[Remark::new(None, message)]);
+    }
+    let name = source.reading.title.as_ref().unwrap_or(&source.name);
+    let heading = format!("{name}: {}", summary(&Puzzle::from(course.board())));
+    if let Some(file) = &plot {
+        save(Some(file), &svg::plots(&analysis, &heading))?;
+    }
+    match plot {
+        Some(file) if file.as_os_str() == "-" => Ok(()),
+        _ if json => print_json(&analysis),
+        _ => print(|out| report::write(out, &heading, &analysis)),
+    }
+}

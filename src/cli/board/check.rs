@@ -1,0 +1,76 @@
+//! `ladders board check`
+
+use ladders_protocol::text::printable;
+use ladders_protocol::{Board, Course, Rules};
+
+use super::output::{counted, print, print_json, summary};
+use super::source::Source;
+use crate::analysis::dead_cells;
+use crate::boardfile::{Reading, Remark, dead_cells_remark, decode, unplayable_remark};
+use crate::cli::Failure;
+
+/// Longer lines hold many jumps, and would not show which is meant.
+const LONGEST_QUOTE: usize = 120;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A file, `-` or a built-in name
+    board: String,
+    /// The house rules that it will be played with
+    #[arg(long, value_name = "JSON", value_parser = super::parse_rules, default_value = "{}")]
+    rules: Rules,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let mut source = Source::open(&args.board)?;
+    if let Some(board) = source.reading.board.clone() {
+        check_with_rules(&mut source.reading, board, args.rules);
+    }
+    let Reading { problems, warnings, notes, .. } = &source.reading;
+    if args.json {
+        print_json(&source.reading)?;
+    } else {
+        let text = decode(&source.bytes).unwrap_or_default();
+        let lines: Vec<&str> = text.lines().collect();
+        let quote =
+            |remark: &Remark| lines.get((remark.line? as usize).checked_sub(1)?).map(|line| line.trim());
+        print(|out| {
+            for (level, remarks) in [("problem", problems), ("warning", warnings), ("note", notes)] {
+                for remark in remarks {
+                    writeln!(out, "{level}: {}", source.located(remark))?;
+                    if let Some(line) = quote(remark).filter(|line| line.len() <= LONGEST_QUOTE) {
+                        writeln!(out, "    | {}", printable(&line.replace('\t', " ")))?;
+                    }
+                }
+            }
+            match &source.reading.puzzle {
+                Some(puzzle) if problems.is_empty() => {
+                    writeln!(out, "{} is playable: {}", source.name, summary(puzzle))
+                }
+                _ => Ok(()),
+            }
+        })?;
+    }
+    match problems.len() {
+        0 => Ok(()),
+        count => {
+            Err(Failure::input(format!("{} cannot be played: {}", source.name, counted(count, "problem"))))
+        }
+    }
+}
+
+fn check_with_rules(reading: &mut Reading, board: Board, rules: Rules) {
+    match Course::new(board, rules).and_then(|course| course.check_playable().map(|()| course)) {
+        Ok(course) => reading.warnings.extend(match dead_cells(&course) {
+            Ok(cells) => dead_cells_remark(&cells),
+            Err(error) => Some(Remark::new(None, format!("not searched for traps: {error}"))),
+        }),
+        Err(error) => {
+            reading.board = None;
+            reading.problems.push(unplayable_remark(&error));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Writing results.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::cli::Failure;
+
+/// Lets `write` fill stdout through a buffer, since a route can have millions of lines.
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// Writes to the file, or to stdout if there is none or it is `-`.
+pub(super) fn save(file: Option<&Path>, content: &str) -> Result<(), Failure> {
+    match file.filter(|&file| file != Path::new("-")) {
+        Some(file) => std::fs::write(file, content)
+            .map_err(|error| Failure::input(format!("cannot write {}: {error}", file.display()))),
+        None => print(|out| out.write_all(content.as_bytes())),
+    }
+}
+
+/// `1 snake`, `2 snakes`
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `100 cells, 10 snakes, 9 ladders`
+pub(super) fn summary(puzzle: &crate::analysis::Puzzle) -> String {
+    let (snakes, ladders) = (puzzle.pairs(false).count(), puzzle.pairs(true).count());
+    [counted(puzzle.cells() as usize, "cell"), counted(snakes, "snake"), counted(ladders, "ladder")]
+        .join(", ")
+}

@@ -1,0 +1,35 @@
+//! `ladders board show`
+
+use super::output::{print, print_json, summary};
+use super::source::Source;
+use crate::cli::Failure;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A file, `-` or a built-in name
+    board: String,
+    /// Print JSON, in the form that a room takes
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let source = Source::open(&args.board)?;
+    let puzzle = source.puzzle()?;
+    source.tell("warning: solvable, but not playable", &source.reading.problems);
+    if args.json {
+        return print_json(puzzle);
+    }
+    // This is a board file too.
+    print(|out| {
+        if let Some(title) = &source.reading.title {
+            writeln!(out, "# {title}")?;
+        }
+        writeln!(out, "# {}\ncells: {}", summary(puzzle), puzzle.cells())?;
+        for (heading, ladders) in [("snakes", false), ("ladders", true)] {
+            writeln!(out, "{heading}:")?;
+            puzzle.pairs(ladders).try_for_each(|(from, to)| writeln!(out, "  {from}: {to}"))?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,66 @@
+//! `ladders board solve`
+
+use std::io::{self, Write};
+
+use ladders_protocol::{Cell, Rules};
+
+use super::output::{print, print_json};
+use super::source::Source;
+use crate::analysis::Leg;
+use crate::boardfile::Solved;
+use crate::cli::Failure;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A file, a built-in name or the puzzle itself in quotes [default: stdin]
+    #[arg(conflicts_with_all = ["n", "lad", "sn"])]
+    board: Option<String>,
+    /// The side of a board of n × n cells
+    #[arg(long)]
+    n: Option<u32>,
+    /// Its ladders as flat pairs: 3,22,5,8
+    #[arg(long, requires = "n", value_name = "CELLS", num_args = 0..)]
+    lad: Vec<String>,
+    /// Its snakes as flat pairs: 17,4,19,7
+    #[arg(long, requires = "n", value_name = "CELLS", num_args = 0..)]
+    sn: Vec<String>,
+    /// The cell to start on; 0 is off the board [default: 1]
+    #[arg(long, value_name = "CELL")]
+    start: Option<Cell>,
+    /// House rules, such as '{"chain": true}'
+    #[arg(long, value_name = "JSON", value_parser = super::parse_rules, default_value = "{}")]
+    rules: Rules,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let source = match args.n {
+        Some(side) => {
+            let list = |parts: &[String]| parts.join(" ").replace(['[', ']', '{', '}'], " ");
+            let text = format!("n = {side}, lad = [{}], sn = [{}]", list(&args.lad), list(&args.sn));
+            let mut source = Source::of_text("the options", text.into());
+            source.reading.problems.iter_mut().for_each(|problem| problem.line = None);
+            source
+        }
+        None => Source::open(args.board.as_deref().unwrap_or("-"))?,
+    };
+    let solved =
+        Solved::new(source.puzzle()?, &source.reading, args.rules, args.start).map_err(Failure::input)?;
+    if args.json {
+        return print_json(&solved);
+    }
+    print(|out| {
+        writeln!(out, "{}", solved.min_throws)?;
+        solved.route.iter().try_for_each(|leg| write_leg(out, leg))
+    })
+}
+
+fn write_leg(out: &mut dyn Write, leg: &Leg) -> io::Result<()> {
+    write!(out, "throw {}: {} -> {}", leg.throw, leg.from, leg.landing)?;
+    for &(from, to) in &leg.jumps {
+        write!(out, ", {} to {to}", if to < from { "snake" } else { "ladder" })?;
+    }
+    out.write_all(b"\n")
+}

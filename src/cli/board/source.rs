@@ -1,0 +1,98 @@
+//! Where a board comes from: a file, stdin or a name.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use ladders_protocol::Board;
+use ladders_protocol::text::printable;
+
+use crate::analysis::Puzzle;
+use crate::boardfile::{self, Reading, Remark};
+use crate::cli::Failure;
+
+/// Room for the matrix of the largest puzzle.
+const MAX_BYTES: u64 = 256 << 20;
+/// `board check` lists the rest.
+const SHOWN_REMARKS: usize = 20;
+
+pub(super) struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub reading: Reading,
+}
+
+impl Source {
+    /// A built-in name wins over a file of that name, which `./classic` still reaches.
+    pub(super) fn open(argument: &str) -> Result<Self, Failure> {
+        if let Some(board) = Board::named(argument) {
+            return Ok(Self { name: argument.into(), bytes: Vec::new(), reading: Reading::of(board) });
+        }
+        if argument == "-" {
+            if io::stdin().is_terminal() {
+                eprintln!(
+                    "Paste a board, then press {}.",
+                    if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" }
+                );
+            }
+            return Self::read("stdin", Ok(io::stdin()));
+        }
+        if argument.contains('=') && argument.contains(['[', '{']) && !Path::new(argument).exists() {
+            return Ok(Self::of_text("the argument", argument.into()));
+        }
+        Self::read(argument, File::open(argument))
+    }
+
+    pub(super) fn of_text(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: printable(name), reading: boardfile::read(&bytes), bytes }
+    }
+
+    fn read(name: &str, opened: io::Result<impl Read>) -> Result<Self, Failure> {
+        let mut bytes = Vec::new();
+        match opened.and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 > MAX_BYTES => {
+                Err(Failure::input(format!("{name} is larger than {} MiB", MAX_BYTES >> 20)))
+            }
+            Ok(_) => Ok(Self::of_text(name, bytes)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let names = Board::NAMES.join(", ");
+                Err(Failure::input(format!("there is no file {name}, and the built-in boards are {names}")))
+            }
+            Err(error) => Err(Failure::input(format!("cannot read {name}: {error}"))),
+        }
+    }
+
+    /// `file:line: message`, which editors can jump to.
+    pub(super) fn located(&self, remark: &Remark) -> String {
+        match remark.line {
+            Some(line) => format!("{}:{line}: {}", self.name, remark.message),
+            None => format!("{}: {}", self.name, remark.message),
+        }
+    }
+
+    pub(super) fn tell(&self, level: &str, remarks: &[Remark]) {
+        self.listed(remarks).iter().for_each(|line| eprintln!("{level}: {line}"));
+    }
+
+    fn listed(&self, remarks: &[Remark]) -> Vec<String> {
+        let shown = remarks.iter().take(SHOWN_REMARKS).map(|remark| self.located(remark));
+        let more = (remarks.len() > SHOWN_REMARKS)
+            .then(|| "there are more; `ladders board check` lists them".into());
+        shown.chain(more).collect()
+    }
+
+    fn accept<T>(&self, read: Option<T>) -> Result<T, Failure> {
+        self.tell("note", &self.reading.notes);
+        self.tell("warning", &self.reading.warnings);
+        read.ok_or_else(|| Failure::input(self.listed(&self.reading.problems).join("\nerror: ")))
+    }
+
+    pub(super) fn board(&self) -> Result<Board, Failure> {
+        self.accept(self.reading.board.clone())
+    }
+
+    pub(super) fn puzzle(&self) -> Result<&Puzzle, Failure> {
+        self.accept(self.reading.puzzle.as_ref())
+    }
+}

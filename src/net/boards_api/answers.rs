@@ -1,0 +1,140 @@
+//! The work behind each route.
+
+use axum::Json;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use ladders_protocol::text::{MAX_TITLE, TextError, clean};
+use ladders_protocol::wire::Code;
+use ladders_protocol::{Board, Cell, Course, Game, Rules, verify};
+use serde::Serialize;
+use serde_json::json;
+
+use super::Answer;
+use super::requests::{self, faulty, parse, refused};
+use crate::analysis::{self, Analysis, GenerateError, Options, Recipe, SECONDS_PER_THROW, SolveError, svg};
+use crate::boardfile::{self, Remark, Solved, dead_cells_remark, unplayable_remark};
+use crate::net::http_error::HttpError;
+
+const MAX_PUZZLE_CELLS: Cell = 1_000_000;
+
+fn ok(answer: impl Serialize) -> Answer {
+    Ok(Json(answer).into_response())
+}
+
+fn options(players: Option<usize>, fewest: usize) -> Result<Options, HttpError> {
+    let (usual, most) = (Options::default(), Game::MAX_PLAYERS);
+    let players = players.unwrap_or(usual.players);
+    if !(fewest..=most).contains(&players) {
+        return Err(HttpError::new(
+            Code::BadMessage,
+            format!("`players` is {fewest} to {most}, not {players}"),
+        ));
+    }
+    Ok(Options { players, ..usual })
+}
+
+pub(super) fn list(request: &requests::List) -> Answer {
+    let options = options(request.players, 2)?;
+    let mut boards = Vec::new();
+    for (name, board) in Board::NAMES.iter().filter_map(|name| Some((name, Board::named(name)?))) {
+        let course = Course::new(board, Rules::default()).map_err(refused(Code::InvalidRules))?;
+        let Analysis { mean, game_throws, minutes, .. } =
+            analysis::analyze(&course, &options).map_err(refused(Code::InvalidBoard))?;
+        let board = course.board();
+        boards.push(json!({"name": name, "board": board, "mean": mean, "game_throws": game_throws, "minutes": minutes}));
+    }
+    ok(json!({"players": options.players, "seconds_per_throw": SECONDS_PER_THROW, "boards": boards}))
+}
+
+pub(super) fn read(body: &[u8]) -> Answer {
+    ok(boardfile::read(body))
+}
+
+pub(super) fn solve(body: &[u8]) -> Answer {
+    let request: requests::Solve = parse(body)?;
+    let reading = match (request.board, request.text) {
+        (Some(board), None) => board.read()?,
+        (None, Some(text)) => boardfile::read(text.as_bytes()),
+        _ => return Err(HttpError::new(Code::BadMessage, "give either `board` or `text`")),
+    };
+    let puzzle = reading.puzzle.as_ref().ok_or_else(|| faulty(&reading.problems))?;
+    if puzzle.cells() > MAX_PUZZLE_CELLS {
+        let message =
+            format!("the server solves up to {MAX_PUZZLE_CELLS} cells; `ladders board solve` takes more");
+        return Err(HttpError::new(Code::InvalidBoard, message));
+    }
+    ok(Solved::new(puzzle, &reading, request.rules.read()?, request.start).map_err(|error| match error {
+        SolveError::Start { .. } => refused(Code::BadMessage)(error),
+        _ => refused(Code::InvalidRules)(error),
+    })?)
+}
+
+#[derive(Serialize)]
+struct Analyzed {
+    playable: bool,
+    problems: Vec<Remark>,
+    warnings: Vec<Remark>,
+    analysis: Option<Analysis>,
+}
+
+pub(super) fn analyze(body: &[u8]) -> Answer {
+    let request: requests::Analyze = parse(body)?;
+    let (options, rules) = (options(request.players, 1)?, request.rules.read()?);
+    let boardfile::Reading { board, mut problems, mut warnings, .. } = request.board.read()?;
+    let mut analysis = None;
+    match board.map(|board| Course::new(board, rules)) {
+        None => {}
+        Some(Err(error)) => problems.push(unplayable_remark(&error)),
+        Some(Ok(course)) => {
+            problems.extend(course.check_playable().err().as_ref().map(unplayable_remark));
+            match analysis::analyze(&course, &options) {
+                Ok(figures) => {
+                    warnings.extend(
+                        dead_cells_remark(&figures.dead_cells).filter(|_| figures.min_throws.is_some()),
+                    );
+                    analysis = Some(figures);
+                }
+                Err(analysis::AnalysisError::Unplayable(_)) => {}
+                Err(error) => warnings.push(Remark::new(None, error.to_string())),
+            }
+        }
+    }
+    ok(Analyzed { playable: problems.is_empty(), problems, warnings, analysis })
+}
+
+pub(super) fn generate(body: &[u8]) -> Answer {
+    let requests::Generate { seed, cells, snakes, ladders, mean, rules } = parse(body)?;
+    let seed =
+        seed.map_or_else(|| getrandom::u32().map(u64::from), Ok).map_err(refused(Code::Unavailable))?;
+    let cells = cells.unwrap_or(Recipe::new(seed).cells);
+    let made = analysis::generate(&Recipe { seed, cells, snakes, ladders, mean, rules: rules.read()? });
+    ok(made.map_err(|error| match error {
+        GenerateError::Rules(_) => refused(Code::InvalidRules)(error),
+        _ => refused(Code::InvalidBoard)(error),
+    })?)
+}
+
+pub(super) fn render(body: &[u8]) -> Answer {
+    let requests::Render { board, rules, title, heat, route } = parse(body)?;
+    let title = match title.map(|title| clean(&title, MAX_TITLE)) {
+        None | Some(Err(TextError::Empty)) => None,
+        Some(title) => {
+            Some(title.map_err(|error| HttpError::new(Code::BadMessage, format!("`title` {error}")))?)
+        }
+    };
+    let reading = board.read()?;
+    let board = reading.board.ok_or_else(|| faulty(&reading.problems))?;
+    let course = Course::new(board, rules.read()?).map_err(refused(Code::InvalidRules))?;
+    let wishes = svg::Wishes { title: title.as_deref(), heat, route, effort: Options::default().effort };
+    let picture = svg::board(&course, &wishes).map_err(refused(Code::InvalidBoard))?;
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], picture).into_response())
+}
+
+pub(super) fn odds(record: &str) -> Answer {
+    let verified = verify(record).map_err(|error| {
+        tracing::error!(%error, "a stored record does not verify");
+        HttpError::new(Code::NotFound, "This game's record cannot be read.")
+            .with_status(StatusCode::INTERNAL_SERVER_ERROR)
+    })?;
+    ok(analysis::odds_of_game(&verified))
+}
