@@ -4,11 +4,13 @@
 //! With `LADDERS_REQUIRE_SERVICES=1` it fails instead. A server ends when it is dropped.
 
 mod certificates;
+mod disk;
 mod nats;
 mod postgres;
 mod process;
 
 pub use certificates::Certificates;
+pub use disk::small_disk;
 pub use nats::Nats;
 pub use postgres::Postgres;
 pub use process::skip;

@@ -159,12 +159,14 @@ impl Store for SqliteStore {
 
     async fn delete_old_records(&self, age: Duration, limit: usize) -> StoreResult<usize> {
         let mut deleted = 0;
-loop {
-let slice = (limit - deleted).min(DELETIONS_A_COMMIT);
-let count = self.threads.write(Write::DeleteOldRecords { age, limit: slice }).await? as usize;
-deleted += count;
-if count < slice || deleted == limit { return Ok(deleted); }
-}
+        loop {
+            let slice = (limit - deleted).min(DELETIONS_A_COMMIT);
+            let count = self.threads.write(Write::DeleteOldRecords { age, limit: slice }).await? as usize;
+            deleted += count;
+            if count < slice || deleted == limit {
+                return Ok(deleted);
+            }
+        }
     }
 
     async fn check(&self) -> StoreResult<()> {

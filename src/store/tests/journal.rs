@@ -1,7 +1,6 @@
 //! SQLite's journal under folding, crashes and a full disk.
 
 use std::fs;
-use std::process::Command;
 
 use futures::future::join_all;
 use rand_chacha::ChaCha8Rng;
@@ -125,45 +124,17 @@ async fn a_write_that_sqlite_refuses_spares_the_others() {
     assert_eq!(store.claim(bad.room).await.unwrap().seq, 1);
 }
 
-/// Runs itself again in a mount namespace of its own, where it has a disk of one megabyte.
 #[tokio::test]
 async fn a_full_disk_refuses_moves_until_there_is_space() {
-    if let Ok(disk) = std::env::var("LADDERS_SMALL_DISK") {
-        return fill_and_free(&disk).await;
-    }
-    let disk = tempfile::tempdir().unwrap();
-    let with_disk = || {
-        let mut command = Command::new("unshare");
-        command.args([
-            "-rm",
-            "sh",
-            "-c",
-            "mount -t tmpfs -o size=1m tmpfs \"$LADDERS_SMALL_DISK\" && exec \"$@\"",
-            "sh",
-        ]);
-        command.env("LADDERS_SMALL_DISK", disk.path());
-        command
-    };
-    if !with_disk().arg("true").output().is_ok_and(|output| output.status.success()) {
-        return crate::services::skip("unshare, and the right to mount a tmpfs with it").unwrap_or(());
-    }
-    let test = with_disk()
-        .arg(std::env::current_exe().unwrap())
-        .arg("a_full_disk_refuses_moves_until")
-        .output()
-        .unwrap();
-    let said = String::from_utf8_lossy(&test.stdout);
-    assert!(said.contains("1 passed; 0 failed"), "{said}");
-}
-
-async fn fill_and_free(disk: &str) {
+    let Some(disk) = crate::services::small_disk() else { return };
+    let disk = disk.display();
     let (file, ballast) = (format!("{disk}/ladders.db"), format!("{disk}/ballast"));
     let store = opened(&file).await;
     let (mut room, leaving, asleep) =
         (Model::new(&*store).await, new_room(&*store, "leaving").await, new_room(&*store, "asleep").await);
     store.release(asleep.room, asleep.epoch, Duration::ZERO).await.unwrap();
     room.step(&*store, 150).await;
-    fs::write(&ballast, vec![1; 1 << 20]).unwrap_err();
+    fs::write(&ballast, vec![1; 4 << 20]).unwrap_err();
 
     let refused = play(&*store, &mut room.claim, finishing("g", None)).await;
     assert_eq!(refused, Err(StoreError::Unavailable("database or disk is full".into())));

@@ -52,6 +52,7 @@ pub(super) async fn old_records_go_oldest_first(store: &dyn Store) {
     }
     assert_eq!(store.delete_old_records(HOUR, 9).await, Ok(0));
     assert_eq!(store.delete_old_records(Duration::MAX, 9).await, Ok(0));
-    assert_eq!(store.delete_old_records(Duration::ZERO, 69).await, Ok(69)); assert!(store.record("70").await.unwrap().is_some());
+    assert_eq!(store.delete_old_records(Duration::ZERO, 69).await, Ok(69));
+    assert!(store.record("70").await.unwrap().is_some());
     assert_eq!(store.delete_old_records(Duration::ZERO, 2).await, Ok(1));
 }
