@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+const executablePath =
+  process.env.LADDERS_CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+if (!executablePath)
+  throw new Error("The browser tests need Chromium: put it on PATH, or name it in LADDERS_CHROMIUM.");
+
+export default defineConfig({
+  outputDir: join(tmpdir(), "ladders-browser-tests"),
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    actionTimeout: 20_000,
+    launchOptions: {
+      executablePath,
+      // `ladders.test` is this machine under a name that is no secure context, like an address on a LAN.
+      args: [
+        "--host-resolver-rules=MAP ladders.test 127.0.0.1",
+        "--no-proxy-server",
+        "--disable-gpu",
+        "--disable-quic",
+      ],
+    },
+  },
+});

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { en } from "../../web/text/en.js";
+import { narrate } from "../../web/text/narration.js";
+import { t } from "../../web/text/text.js";
+
+const WEB = new URL("../../web/", import.meta.url);
+const sources = readdirSync(WEB, { recursive: true })
+  .filter((path) => path.endsWith(".js") && !path.startsWith(join("text", "en")))
+  .map((path) => [path, readFileSync(new URL(path, WEB), "utf8").replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm, "")]);
+
+test("every text in the catalogue is used", () => {
+  const code = sources.map(([, source]) => source).join("\n");
+  const families = [...code.matchAll(/`(\w+\.\w*)\$\{/g)].map((match) => match[1]);
+  const unused = Object.keys(en).filter(
+    (key) => !code.includes(`"${key}"`) && !families.some((start) => key.startsWith(start)),
+  );
+  assert.deepEqual(unused, []);
+});
+
+test("no module has words of its own for people, or turns a string into markup", () => {
+  assert.ok(sources.length > 40);
+  for (const [path, source] of sources) {
+    assert.doesNotMatch(source, /["`][A-Z][a-z]+( [a-z]+|[.!…]["`])/, path);
+    assert.doesNotMatch(source, /innerHTML|outerHTML|insertAdjacentHTML|DOMParser/, path);
+  }
+});
+
+test("a value is filled in once, as it is", () => {
+  assert.equal(t("chat.said", { name: "{text} $&", text: "hi" }), "{text} $& says: hi");
+  assert.deepEqual(
+    [1, 1200].map((count) => t("throws", { count })),
+    ["1 throw", "1,200 throws"],
+  );
+});
+
+test("a move is told step by step, and a step from a later version is skipped", () => {
+  const steps = [
+    { kind: "walked", from: 10, to: 16 },
+    { kind: "slid", from: 16, to: 6 },
+    { kind: "teleported" },
+    { kind: "bumped", seat: 1, from: 6, to: 0 },
+  ];
+  assert.equal(
+    narrate({ seat: 0, dice: [2, 4], to: 6, steps }, ["Ana", "Bo"], false),
+    "Ana throws 2 + 4. Down the snake from 16 to 6! Bo is bumped back to the start.",
+  );
+});

@@ -1,0 +1,112 @@
+// What a device does when the server does not keep to the shuffle.
+import assert from "node:assert/strict";
+import { beforeEach, test } from "node:test";
+import { hashOf } from "../../web/fair/json.js";
+import { allReceipts } from "../../web/fair/receipts.js";
+import { commitmentOf } from "../../web/fair/sha256.js";
+import { Witness } from "../../web/fair/witness.js";
+import { unstored } from "../../web/page/storage.js";
+import { apply } from "../../web/room/state.js";
+
+const BOARD = { cells: 30, snakes: [[17, 7]], ladders: [[3, 11]] };
+const SERVER = commitmentOf("00".repeat(32));
+
+beforeEach(() => {
+  for (const key of Object.keys(unstored)) delete unstored[key];
+});
+
+function tab() {
+  const sent = [];
+  const witness = new Witness((command) => sent.push(command));
+  const players = ["Ana", "Bo"].map((name) => ({ name, member: name }));
+  let state = { phase: "lobby", board: BOARD, rules: {}, players };
+  const hear = (event) => {
+    state = apply(state, event);
+    witness.observe("ROOM", "Ana", state, event);
+  };
+  const shuffle = (game = "one", attempt = 1) => {
+    const shown = { game, attempt, server_commitment: SERVER, first: 0 };
+    hear({ type: "shuffling", ...shown });
+    const commitments = [sent.at(-1).commitment, null];
+    return { version: 1, ...shown, board: BOARD, rules: { max_throws: 10_000 }, players: ["Ana", "Bo"], commitments };
+  };
+  const seal = (header) => hear({ type: "sealed", header });
+  const start = (header) => hear({ type: "started", header, members: ["Ana", "Bo"], next: { turn: 1, seat: 0 } });
+  return { witness, shuffle, seal, start, reveals: () => sent.filter((command) => command.type === "reveal") };
+}
+
+test("an honest header is kept as a receipt, and then the secret is revealed", () => {
+  const { witness, shuffle, seal, start, reveals } = tab();
+  const header = shuffle();
+  seal(header);
+  start(header);
+  assert.equal(commitmentOf(reveals()[0].secret), header.commitments[0]);
+  const kept = allReceipts().map(({ receipt, commitment }) => [receipt, commitment]);
+  assert.deepEqual(kept, [[hashOf(header), header.commitments[0]]]);
+  assert.deepEqual([witness.altered, witness.leftOut, witness.voided], [false, false, 0]);
+});
+
+const ALTERATIONS = {
+  board: { ...BOARD, snakes: [] },
+  rules: { max_throws: 3 },
+  players: ["Bo", "Ana"],
+  first: 1,
+  game: "other",
+  attempt: 2,
+  version: 2,
+  server_commitment: commitmentOf("11".repeat(32)),
+};
+for (const [field, value] of Object.entries(ALTERATIONS)) {
+  test(`a header with another ${field} gets no secret`, () => {
+    const { witness, shuffle, seal, reveals } = tab();
+    seal({ ...shuffle(), [field]: value });
+    assert.deepEqual(reveals(), []);
+    assert.ok(witness.altered);
+  });
+}
+
+test("a secret is revealed for one header only, even after a reload", () => {
+  const before = tab();
+  const header = before.shuffle();
+  before.seal(header);
+  const after = tab();
+  after.shuffle();
+  after.seal({ ...header, commitments: [header.commitments[0], SERVER] });
+  assert.deepEqual(after.reveals(), []);
+  assert.ok(after.witness.altered);
+});
+
+test("two tabs commit to the same secret", () => {
+  assert.deepEqual(tab().shuffle(), tab().shuffle());
+});
+
+test("a player whose commitment is missing is told that they were left out", () => {
+  const { witness, shuffle, seal, start, reveals } = tab();
+  const header = { ...shuffle(), commitments: [null, null] };
+  seal(header);
+  start(header);
+  assert.deepEqual([reveals(), witness.leftOut, witness.altered], [[], true, false]);
+});
+
+test("a start that the server drops in silence is reported, whatever the attempt says", () => {
+  const { witness, shuffle, seal, start } = tab();
+  seal(shuffle("disliked"));
+  const header = shuffle("liked");
+  seal(header);
+  start(header);
+  assert.equal(witness.voided, 1);
+  assert.equal(allReceipts().length, 2);
+
+  const next = shuffle("later");
+  seal(next);
+  start(next);
+  assert.equal(witness.voided, 0);
+});
+
+test("starting another header than the sealed one raises the alarm", () => {
+  const { witness, shuffle, seal, start } = tab();
+  const header = shuffle();
+  seal(header);
+  start({ ...header, commitments: [header.commitments[0], SERVER] });
+  assert.ok(witness.altered);
+});

@@ -1,0 +1,87 @@
+// Pictures of a snake, a chute and a ladder.
+import { svg } from "../page/dom.js";
+import { preferences } from "../page/preferences.js";
+import { beside, between, degrees, distance, pathOf } from "./layout.js";
+
+/** @import { Point } from "./layout.js" */
+
+const SKINS = 6;
+
+/** @param {Point[]} spine @param {number} index @param {number} by */
+const offSpine = (spine, index, by) =>
+  beside(spine[index], spine[Math.max(0, index - 1)], spine[Math.min(spine.length - 1, index + 1)], by);
+
+/** Half the body's width: a slim neck, a full belly, and a tail that comes to a point.
+ * @param {number} share */
+const girth = (share) => 1.5 + 12.5 * Math.min(1, 0.75 + 1.5 * share) * Math.min(1, 2 * (1 - share)) ** 0.8;
+
+/** Looks along the x axis. */
+const face = () => [
+  svg("path", { class: "tongue", d: "M22 0h13l7-5m-7 5 7 5" }),
+  svg("path", { class: "skin", d: "M-14-10C-8-23 27-21 27 0S-8 23-14 10" }),
+  [-10, 10].map((cy) => [
+    svg("circle", { class: "eye", cx: 2, cy, r: 8 }),
+    svg("circle", { class: "pupil", cx: 4, cy: cy * 0.9, r: 4 }),
+  ]),
+  svg("path", { class: "smile", d: "M17-7q6 7 0 14" }),
+];
+
+/** @param {Point[]} spine From head to tail. @param {number} skin */
+function drawSnake(spine, skin) {
+  const half = (/** @type {number} */ index) => girth(index / (spine.length - 1));
+  const side = (/** @type {number} */ sign) => spine.map((_, index) => offSpine(spine, index, sign * half(index)));
+  let [marks, sinceMark] = ["", -12];
+  for (let index = 1; index < spine.length - 3; index++) {
+    sinceMark += distance(spine[index - 1], spine[index]);
+    if (sinceMark < 24) continue;
+    sinceMark = 0;
+    const [left, right] = [1, -1].map((sign) => offSpine(spine, index, sign * (half(index) - 1)));
+    const radius = half(index) * 0.45;
+    const [x, y] = spine[index];
+    const behind = between(spine[index], spine[index + 1], 11 / distance(spine[index], spine[index + 1]));
+    marks +=
+      skin % 2
+        ? `M${left}Q${behind} ${right}Q${between(spine[index], behind, 2.2)} ${left}`
+        : `M${x - radius} ${y}a${radius} ${radius} 0 1 0 0-.1`;
+  }
+  return svg(
+    "g",
+    { class: `snake skin-${skin % SKINS}` },
+    svg("path", { class: "skin", d: `${pathOf([...side(1), ...side(-1).reverse()])}z` }),
+    svg("path", { class: "marks", d: marks }),
+    svg("g", { transform: `translate(${spine[0]}) rotate(${degrees(spine[2], spine[0])})` }, face()),
+  );
+}
+
+/** @param {Point[]} spine From top to bottom. @param {number} skin */
+function drawChute(spine, skin) {
+  const d = pathOf(spine);
+  const end = spine[spine.length - 1];
+  const arrow = `translate(${end}) rotate(${degrees(spine[spine.length - 3], end)})`;
+  return svg(
+    "g",
+    { class: `chute skin-${skin % SKINS}` },
+    ["rim", "wall", "bed"].map((part) => svg("path", { class: part, d })),
+    svg("circle", { class: "skin", cx: spine[0][0], cy: spine[0][1], r: 22 }),
+    svg("circle", { class: "mouth", cx: spine[0][0], cy: spine[0][1], r: 13 }),
+    svg("path", { class: "smile", d: "m-7-7 8 7-8 7", transform: arrow }),
+  );
+}
+
+/** @param {Point} foot @param {Point} top */
+export function drawLadder(foot, top) {
+  const across = (/** @type {Point} */ point) => [14, -14].map((by) => beside(point, foot, top, by));
+  const count = Math.max(3, Math.round(distance(foot, top) / 27));
+  const rungs = Array.from({ length: count }, (_, rung) => pathOf(across(between(foot, top, (rung + 0.5) / count))));
+  const rails = [0, 1].map((side) => pathOf([across(foot)[side], across(top)[side]]));
+  return svg(
+    "g",
+    { class: "ladder" },
+    [rungs, rails].map((lines, index) =>
+      ["edge", "wood"].map((coat) => svg("path", { class: `${coat} ${index ? "rails" : "rungs"}`, d: lines.join("") })),
+    ),
+  );
+}
+
+/** @param {Point[]} spine @param {number} skin */
+export const drawFall = (spine, skin) => (preferences.chutes ? drawChute : drawSnake)(spine, skin);

@@ -1,0 +1,120 @@
+// A board on the screen, with its tokens. One that is too fine to read is enlarged, and follows the token.
+import { h, iconButton } from "../page/dom.js";
+import { motionIsReduced, preferences } from "../page/preferences.js";
+import { t } from "../text/text.js";
+import { drawBoard } from "./drawing.js";
+import { CELL } from "./layout.js";
+import { drawToken } from "./token.js";
+
+/** @import { Point } from "./layout.js" */
+
+/** In CSS pixels. The first lets the classic board fit a screen 320 wide. */
+const SMALLEST_CELL = 28;
+const ENLARGED_CELL = 46;
+
+export class BoardView {
+  #sheet = h("div", { class: "sheet" });
+  #window = h("div", { class: "board-window", role: "group", "aria-label": t("board.label") }, this.#sheet);
+  #zoom = iconButton("expand", t("board.whole"), () => this.#toggleOverview(), { "aria-pressed": "false" });
+  element = h("div", { class: "board" }, this.#window, this.#zoom);
+  #overview = false;
+  #enlarged = false;
+  /** @type {HTMLElement[]} */
+  #pieces = [];
+  /** @type {Point} */
+  #focus = [0, Number.MAX_SAFE_INTEGER];
+  #redraw = () => {};
+  #chutes = preferences.chutes;
+  drawing = drawBoard({ cells: 2, snakes: [], ladders: [] });
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+    observer.observe(this.element);
+    signal.addEventListener("abort", () => observer.disconnect());
+    addEventListener("preferences", () => this.#chutes !== preferences.chutes && this.#redraw(), { signal });
+  }
+
+  /** @param {Wire.Board} board @param {Wire.Rules} rules @param {number} seats */
+  setUp(board, rules, seats) {
+    this.#pieces = Array.from({ length: seats }, (_, seat) => h("div", { class: "piece" }, drawToken(seat, seats)));
+    this.#redraw = () => {
+      this.#chutes = preferences.chutes;
+      this.drawing = drawBoard(board, rules, { lawn: seats > 0 && !rules.start });
+      this.#sheet.replaceChildren(this.drawing.picture, ...this.#pieces);
+    };
+    this.#redraw();
+    const { width, height, columns } = this.drawing.layout;
+    this.element.style.setProperty("--aspect", String(width / height));
+    this.element.style.setProperty("--columns", String(columns));
+    this.#fit();
+  }
+
+  /** @param {number[]} positions */
+  place(positions) {
+    for (const [seat, { at, size }] of this.drawing.layout.spots(positions).entries()) {
+      this.#pieces[seat]?.classList.remove("moving");
+      this.#pieces[seat]?.setAttribute("data-cell", String(positions[seat]));
+      this.#put(seat, at, size);
+    }
+  }
+
+  /** One frame of a token's journey.
+   * @param {number} seat @param {Point} at @param {number} size */
+  carry(seat, at, size) {
+    this.#pieces[seat]?.classList.add("moving");
+    this.#put(seat, at, size);
+    this.lookAt(at, false);
+  }
+
+  /** @param {number | undefined} active The seat whose throw is due. @param {number[]} resigned */
+  mark(active, resigned) {
+    for (const [seat, piece] of this.#pieces.entries()) {
+      piece.classList.toggle("active", seat === active);
+      piece.classList.toggle("resigned", resigned.includes(seat));
+    }
+  }
+
+  /** @param {Point} point */
+  lookAt(point, gently = true) {
+    this.#focus = point;
+    if (!this.#enlarged) return;
+    const [x, y] = point.map((units) => (units / CELL) * ENLARGED_CELL);
+    const { clientWidth, clientHeight } = this.#window;
+    const behavior = gently && !motionIsReduced() ? "smooth" : "auto";
+    this.#window.scrollTo({ left: x - clientWidth / 2, top: Math.min(y, 1e6) - clientHeight / 2, behavior });
+  }
+
+  /** The cell under a pointer.
+   * @param {MouseEvent} event */
+  cellUnder({ clientX, clientY }) {
+    const { picture, layout } = this.drawing;
+    const box = picture.getBoundingClientRect();
+    const scale = layout.width / box.width;
+    return layout.cellAt([(clientX - box.left) * scale, (clientY - box.top) * scale]);
+  }
+
+  /** A piece is one cell wide, so a percentage of it is one unit of the layout.
+   * @param {number} seat @param {Point} at @param {number} size */
+  #put(seat, [x, y], size) {
+    this.#pieces[seat]?.style.setProperty("transform", `translate(${x - 50}%, ${y - 50}%) scale(${size / CELL})`);
+  }
+
+  #toggleOverview() {
+    this.#overview = !this.#overview;
+    this.#zoom.setAttribute("aria-pressed", String(this.#overview));
+    this.#fit();
+  }
+
+  #fit() {
+    const { columns } = this.drawing.layout;
+    const width = this.#window.offsetWidth;
+    const tooFine = width > 0 && columns > 10 && width / columns < SMALLEST_CELL;
+    this.#enlarged = tooFine && !this.#overview;
+    this.#zoom.hidden = !tooFine;
+    this.#window.tabIndex = this.#enlarged ? 0 : -1;
+    this.element.classList.toggle("enlarged", this.#enlarged);
+    this.#sheet.style.width = this.#enlarged ? `${columns * ENLARGED_CELL}px` : "";
+    this.lookAt(this.#focus, false);
+  }
+}

@@ -1,0 +1,68 @@
+// Drawing with a finger or a mouse: drag from one cell to another, or tap the two in turn.
+import { tile } from "../board/drawing.js";
+import { drawFall, drawLadder } from "../board/jumps.js";
+import { arrangeSpines } from "../board/spines.js";
+import { fill, svg } from "../page/dom.js";
+import { toast } from "../page/toast.js";
+import { t } from "../text/text.js";
+import { jumpsOf } from "./draft.js";
+
+/** @param {import("../board/view.js").BoardView} view @param {import("./draft.js").Draft} draft
+ * @param {(held: number | undefined, jump: [number, number] | undefined) => void} holding
+ * @returns {() => void} Lets go of whatever is held. */
+export function enableSketching(view, draft, holding) {
+  const preview = svg("g", { class: "preview" });
+  /** The cell that was pressed first, and whether it was tapped and so waits for a second.
+   * @type {{cell: number, tapped: boolean} | undefined} */
+  let held;
+
+  /** @param {number} cell */
+  const jumpAt = (cell) => {
+    const jumps = jumpsOf(draft.now.board);
+    return jumps.find(([from]) => from === cell) ?? jumps.find(([, to]) => to === cell);
+  };
+  /** A held end of a jump moves; from any other cell a new jump is drawn.
+   * @param {number} cell @param {number} target @returns {[number, number]} */
+  const proposal = (cell, target) => {
+    const jump = jumpAt(cell);
+    return !jump ? [cell, target] : jump[0] === cell ? [target, jump[1]] : [jump[0], target];
+  };
+
+  /** @param {number} [target] */
+  const draw = (target) => {
+    const { layout, over } = view.drawing;
+    over.append(preview);
+    fill(preview, held && svg("path", { class: "held", d: tile(layout, held.cell) }));
+    if (!held || !target || target === held.cell) return;
+    const [from, to] = proposal(held.cell, target);
+    if (to > from) preview.append(drawLadder(layout.anchor(from), layout.anchor(to)));
+    else if (to < from) preview.append(drawFall(arrangeSpines(layout, [[from, to]], []).get(from) ?? [], 0));
+  };
+
+  /** @param {typeof held} next */
+  const hold = (next) => {
+    held = next;
+    draw();
+    holding(held?.tapped ? held.cell : undefined, held?.tapped ? jumpAt(held.cell) : undefined);
+  };
+
+  const surface = view.element;
+  surface.addEventListener("pointerdown", (event) => {
+    const onBoard = event.button === 0 && view.drawing.picture.contains(/** @type {Node} */ (event.target));
+    const cell = onBoard && view.cellUnder(event);
+    if (cell && !held?.tapped) hold({ cell, tapped: false });
+  });
+  surface.addEventListener("pointermove", (event) => held && draw(view.cellUnder(event)));
+  // An enlarged board scrolls under a finger, which cancels the drag; tapping still works there.
+  for (const ending of ["pointercancel", "pointerleave"])
+    surface.addEventListener(ending, () => held?.tapped || hold(undefined));
+  surface.addEventListener("pointerup", (event) => {
+    if (!held) return;
+    const [{ cell, tapped }, target] = [held, view.cellUnder(event)];
+    hold(target === cell && !tapped ? { cell, tapped: true } : undefined);
+    if (!target || target === cell) return;
+    const refusal = draft.connect(...proposal(cell, target), jumpAt(cell)?.[0]);
+    if (refusal) toast(t(refusal));
+  });
+  return () => hold(undefined);
+}

@@ -1,0 +1,72 @@
+// The board picker.
+import { thumbnail } from "../board/drawing.js";
+import { savedDraft } from "../editor/draft.js";
+import { readBoardFile } from "../editor/upload.js";
+import { doWithout, fetchJson } from "../page/api.js";
+import { openDialog } from "../page/dialog.js";
+import { button, fill, h } from "../page/dom.js";
+import { fileButton } from "../page/files.js";
+import { boardTitle, t } from "../text/text.js";
+
+/** @param {number | null | undefined} minutes @param {number} players */
+const lengthText = (minutes, players) =>
+  typeof minutes === "number" ? t("board.minutes", { count: Math.max(1, Math.round(minutes)), players }) : "";
+
+/** How long a game typically takes, or nothing if the server cannot say.
+ * @param {Wire.Board} board @param {Wire.Rules | undefined} rules @param {number} players */
+export async function typicalLength(board, rules, players) {
+  const answer = await fetchJson("boards/analyze", { board, rules, players }).catch(doWithout);
+  return lengthText(answer?.analysis?.minutes, players);
+}
+
+/** @param {import("../room/session.js").Session} session */
+export async function openBoards(session) {
+  const { rules, title: current } = session.state;
+  const players = Math.max(2, session.state.players.length);
+  /** @param {Wire.Board | string} board @param {string} [title] */
+  const choose = (board, title) => {
+    session.send({ type: "configure", board, title });
+    dialog.close();
+  };
+  /** @param {Wire.Board} board @param {string} title @param {() => void} onclick @param {string} [length] */
+  const option = (board, title, onclick, length) => {
+    const minutes = h("span", {}, length);
+    if (!length) typicalLength(board, rules, players).then((text) => fill(minutes, text));
+    const attributes = { class: "option", "aria-pressed": `${title === current}`, onclick };
+    const picture = h("span", { "aria-hidden": "true" }, thumbnail(board));
+    return h(
+      "button",
+      attributes,
+      picture,
+      h("b", {}, boardTitle(title)),
+      t("board.cells", { count: board.cells ?? 100 }),
+      minutes,
+    );
+  };
+  const upload = async (/** @type {File[]} */ [file]) => {
+    const read = await readBoardFile(file);
+    if (read) choose(read.board, read.title);
+  };
+
+  const options = h("div", { class: "boards" }, h("div", { class: "spinner" }));
+  const fresh = button(t("boards.fresh"), () => choose("fresh"), { icon: "repeat" });
+  const dialog = openDialog(
+    t("board.pick"),
+    options,
+    h("div", { class: "row" }, fresh, fileButton(t("board.upload"), upload)),
+  );
+
+  /** @type {{name: string, board: Wire.Board, minutes: number}[]} */
+  const builtIn = (await fetchJson(`boards?players=${players}`).catch(doWithout))?.boards ?? [];
+  builtIn.sort((one, other) => one.minutes - other.minutes);
+  const usual = Object.keys(rules ?? {}).length === 0;
+  const draft = savedDraft();
+  fill(
+    options,
+    builtIn.map(({ name, board, minutes }) =>
+      option(board, name, () => choose(name), usual ? lengthText(minutes, players) : ""),
+    ),
+    draft && option(draft.board, draft.title, () => choose(draft.board, draft.title)),
+    builtIn.length === 0 && h("p", {}, t("error.network")),
+  );
+}

@@ -1,0 +1,50 @@
+import { t } from "../text/text.js";
+import { button, h, iconButton } from "./dom.js";
+
+/** @param {string} title @param {import("./dom.js").Child[]} children */
+export function openDialog(title, ...children) {
+  /** @type {() => void} */
+  const close = () => dialog.close();
+  const onpointerdown = (/** @type {Event} */ event) => event.target === dialog && close();
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove(), onpointerdown },
+    h("div", { class: "dialog-top" }, h("h2", {}, title), iconButton("close", t("close"), close)),
+    h("div", { class: "dialog-body" }, children),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {HTMLDialogElement} dialog @returns {AbortSignal} */
+export function whileOpen(dialog) {
+  const life = new AbortController();
+  dialog.addEventListener("close", () => life.abort());
+  return life.signal;
+}
+
+/** Asks before something that cannot be undone.
+ * @param {string} label @param {string} consequence @param {() => void} action */
+export function confirmFirst(label, consequence, action) {
+  const confirm = () => {
+    dialog.close();
+    action();
+  };
+  const cancel = button(t("cancel"), () => dialog.close());
+  const choices = h("div", { class: "row end" }, cancel, button(label, confirm, { class: "danger" }));
+  const dialog = openDialog(label, h("p", {}, consequence), choices);
+}
+
+/** @typedef {{label: string, action: () => unknown, warning?: string}} Choice */
+
+/** @param {string} title @param {(Choice | false)[]} choices @param {import("./dom.js").Child} [above] */
+export function openMenu(title, choices, above) {
+  const choose = (/** @type {Choice} */ { label, action, warning }) => {
+    dialog.close();
+    if (warning) confirmFirst(label, warning, action);
+    else action();
+  };
+  const buttons = choices.map((one) => one && button(one.label, () => choose(one), { class: one.warning && "risky" }));
+  const dialog = openDialog(title, above, h("div", { class: "menu" }, buttons));
+}

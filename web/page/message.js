@@ -1,0 +1,13 @@
+import { t } from "../text/text.js";
+import { fill, h } from "./dom.js";
+import { link, main, setTitle } from "./navigation.js";
+
+/** A screen with one thing to say.
+ * @param {string} title @param {import("./dom.js").Child[]} children */
+export function showMessage(title, ...children) {
+  setTitle(title);
+  fill(main, h("section", { class: "card message" }, h("h1", {}, title), children, link("", {}, t("home.back"))));
+}
+
+/** @param {string} title */
+export const showWaiting = (title) => showMessage(title, h("div", { class: "spinner" }));

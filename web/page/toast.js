@@ -1,0 +1,23 @@
+import { h } from "./dom.js";
+
+export const toasts = h("div", { class: "toasts", role: "status" });
+export const spoken = h("div", { class: "unseen", "aria-live": "polite" });
+
+/** @param {string} text */
+export function toast(text) {
+  const note = h("p", {}, text);
+  // An open dialog covers the page, and silences it for screen readers.
+  const dialog = document.querySelector("dialog[open]");
+  if (dialog) {
+    dialog.querySelector(".toasts")?.remove();
+    dialog.append(h("div", { class: "toasts", role: "alert" }, note));
+  } else toasts.replaceChildren(note);
+  setTimeout(() => note.remove(), 2500 + 50 * text.length);
+}
+
+/** Says something to screen readers alone.
+ * @param {string} text */
+export function announce(text) {
+  spoken.append(h("p", {}, text));
+  if (spoken.childElementCount > 4) spoken.firstElementChild?.remove();
+}

@@ -1,0 +1,89 @@
+import { serverInfo } from "../page/api.js";
+import { openMenu } from "../page/dialog.js";
+import { h, redraw } from "../page/dom.js";
+import { form } from "../page/fields.js";
+import { icon } from "../page/icons.js";
+import { announce } from "../page/toast.js";
+import { t } from "../text/text.js";
+import { moderation } from "./menu.js";
+import { inGame } from "./state.js";
+
+const REACTIONS = ["👍", "👏", "😂", "😮", "😢", "🎉", "🐍", "🪜"];
+/** A large audience must not bury the board. */
+const MOST_FLOATING = 8;
+
+/** Chat and reactions. A new line also floats over the screen for a moment, for those who cannot see the list.
+ * @param {import("./session.js").Session} session @param {AbortSignal} signal */
+export function chatPanel(session, signal) {
+  const lines = h("div", { class: "lines", tabindex: 0, role: "group", "aria-label": t("chat.lines") });
+  const input = h("input", {
+    maxlength: 280,
+    autocomplete: "off",
+    "aria-label": t("chat.say"),
+    placeholder: t("chat.say"),
+  });
+  const say = () => {
+    if (input.value.trim() && session.send({ type: "chat", text: input.value })) input.value = "";
+  };
+  const send = h("button", { class: "icon-button", "aria-label": t("chat.send") }, icon("send"));
+  const entry = form({ class: "say" }, say, input, send);
+  const react = (/** @type {string} */ emoji) =>
+    h("button", { onclick: () => session.send({ type: "react", emoji }) }, emoji);
+  const reactions = h(
+    "div",
+    { class: "reactions", role: "group", "aria-label": t("chat.react") },
+    REACTIONS.map(react),
+  );
+  const muted = h("p", { class: "hint" }, t("error.muted"));
+  const floating = h("div", { class: "floating", "aria-hidden": "true" });
+  const title = h("h2", {}, t(session.member ? "chat.title" : "chat.spectators"));
+  const panel = h("section", { class: "card chat" }, title, lines, reactions, entry, muted, floating);
+  let allowed = true;
+
+  /** @param {Wire.ChatLine} line */
+  const drawLine = ({ channel, from, name, text }) => {
+    const spectator = channel === "spectators";
+    const label = spectator && session.member ? t("chat.from_spectator", { name }) : name;
+    const moderate = () => openMenu(name, moderation(session, from, name, spectator || !inGame(session.state)));
+    const sender = session.isHost && from !== session.id ? h("button", { onclick: moderate }, label) : label;
+    return h("p", {}, h("b", {}, h("bdi", {}, sender)), " ", h("bdi", {}, text));
+  };
+
+  /** @param {Wire.ChatLine} line @param {boolean} reaction */
+  const float = ({ name, text }, reaction) => {
+    if (floating.childElementCount >= MOST_FLOATING) return;
+    const note = h("p", { class: reaction ? "reaction" : "remark" }, h("bdi", {}, text), h("small", {}, name));
+    note.style.setProperty("--lane", String(Math.random()));
+    floating.append(note);
+    setTimeout(() => note.remove(), reaction ? 2600 : 4000);
+  };
+
+  const update = () => {
+    const { chat } = session.state;
+    const silenced = session.state.muted.includes(session.id);
+    panel.hidden = chat === "off" || !allowed;
+    lines.hidden = chat !== "on" || session.chat.length === 0;
+    entry.hidden = chat !== "on" || silenced;
+    reactions.hidden = silenced;
+    muted.hidden = !silenced;
+    redraw(lines, [session.chat, session.isHost], () => {
+      const following = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
+      if (following) requestAnimationFrame(() => lines.scrollTo(0, lines.scrollHeight));
+      return session.chat.map(drawLine);
+    });
+  };
+
+  session.listen((news) => {
+    update();
+    if (news.type === "reaction") float(news, true);
+    if (news.type !== "chat" || news.from === session.id) return;
+    announce(t("chat.said", { name: news.name, text: news.text }));
+    if (lines.getBoundingClientRect().bottom > innerHeight) float(news, false);
+  }, signal);
+  serverInfo().then((info) => {
+    allowed = info?.chat ?? true;
+    update();
+  });
+  update();
+  return panel;
+}

@@ -1,0 +1,112 @@
+// A room: connects, and shows the lobby or the table, whichever fits.
+import { lobbyView } from "../lobby/view.js";
+import { button, fill, h, iconButton } from "../page/dom.js";
+import { showMessage, showWaiting } from "../page/message.js";
+import { address, go, replaceAddress, show, toolbar } from "../page/navigation.js";
+import { announce, toast } from "../page/toast.js";
+import { tableView } from "../table/view.js";
+import { refusalText, t } from "../text/text.js";
+import { doorScreen, joinScreen, watchScreen } from "./door.js";
+import { roomTools } from "./menu.js";
+import { forgetPass } from "./passes.js";
+import { Session } from "./session.js";
+
+/** @import { Entry, News } from "./session.js" */
+
+const [LEFT, REMOVED] = [4000, 4001];
+
+/** @param {Entry} entry @param {string} room @param {Wire.Refusal} refusal */
+function turnedAway(entry, room, refusal) {
+  const { code, offers = [] } = refusal;
+  if (code === "bad_token" || code === "room_not_found") forgetPass(room);
+  // The seat is gone, but the invite may still be good.
+  if (code === "bad_token" && entry.type === "resume") return show(doorScreen(room, false));
+  showMessage(
+    t("door.closed"),
+    h("p", {}, refusalText(refusal)),
+    offers.includes("next_game") &&
+      button(t("door.next_game"), () => show(joinScreen(room, true)), { class: "primary" }),
+    offers.includes("watch") && button(t("door.watch"), () => show(watchScreen(room)), { icon: "eye" }),
+  );
+}
+
+/** Says what the table cannot show by itself.
+ * @param {News} news @param {HTMLElement} notices */
+function report(news, notices) {
+  if (news.type === "error") toast(refusalText(news));
+  else if (news.type === "records_deleted") toast(t("room.records_deleted"));
+  else if (news.type === "joined") announce(t("room.joined", { name: news.name }));
+  else if (news.type === "announcement") {
+    const dismiss = iconButton("close", t("close"), () => fill(notices));
+    fill(
+      notices,
+      h("p", { class: "notice announcement" }, h("span", {}, t("room.announcement", { text: news.text })), dismiss),
+    );
+  }
+}
+
+/** @param {Entry} entry @param {Wire.Request[]} [opening] Commands to send once in the room.
+ * @returns {import("../page/navigation.js").Screen} */
+export const roomScreen =
+  (entry, opening = []) =>
+  (main, signal) => {
+    const session = new Session(address("ws").replace(/^http/, "ws"), entry, signal);
+    const link = h("p", { class: "reconnecting", role: "status" });
+    const notices = h("div", { role: "status" });
+    const body = h("div", { class: "room" });
+    let view = { draw: /** @type {unknown} */ (undefined), life: new AbortController() };
+    signal.addEventListener("abort", () => view.life.abort());
+    /** The finished game that this person has put away, to see the lobby. */
+    let putAway = "";
+
+    const chooseView = () => {
+      const { phase, game, members } = session.state;
+      const newcomer = session.seats.length > 0 && !members.includes(session.id);
+      const between = phase === "lobby" || (phase === "finished" && (putAway === game || (newcomer && !view.draw)));
+      if (between && game) putAway = game;
+      const draw = between ? lobbyView : tableView;
+      if (draw === view.draw) return;
+      view.life.abort();
+      view = { draw, life: new AbortController() };
+      const toLobby = () => {
+        putAway = session.state.game ?? "";
+        chooseView();
+      };
+      fill(body, draw(session, view.life.signal, toLobby));
+      scrollTo(0, 0);
+    };
+
+    const arrive = () => {
+      const watchOnly = !session.member && session.room === session.watchCode;
+      replaceAddress(`${watchOnly ? "w" : "r"}/${session.room}`);
+      fill(main, link, notices, body);
+      fill(toolbar, roomTools(session, signal));
+      for (const command of opening) session.send(command);
+    };
+
+    const depart = () => {
+      session.close();
+      view.life.abort();
+      fill(toolbar);
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    };
+
+    showWaiting(t("connecting"));
+    session.listen((news) => {
+      if (news.type === "ended") {
+        depart();
+        // Someone who was removed keeps their token, by which the server knows them.
+        if (news.code !== REMOVED) forgetPass(session.room);
+        return news.code === LEFT ? go("") : showMessage(t(news.code === REMOVED ? "room.removed" : "room.closed"));
+      }
+      if (news.type === "error" && news.id === "enter") {
+        depart();
+        return turnedAway(entry, session.room || ("room" in entry ? entry.room : ""), news);
+      }
+      if (!session.state) return showWaiting(t("reconnecting"));
+      if (!view.draw) arrive();
+      link.textContent = session.online ? "" : t("reconnecting");
+      report(news, notices);
+      chooseView();
+    }, signal);
+  };

@@ -1,0 +1,188 @@
+// This device's place in one room: what it knows, kept current across lost connections.
+import { Witness } from "../fair/witness.js";
+import { Connection } from "./connection.js";
+import { keepPass } from "./passes.js";
+import { apply } from "./state.js";
+
+/** @typedef {Extract<Wire.Request, {type: "create" | "join" | "watch" | "resume" | "quick_match"}>} Entry */
+/** Besides the server's messages: `link` when the connection comes or goes, `ended` when it is over for good.
+ * @typedef {Wire.ServerMessage | {type: "link"} | {type: "ended", code: number}} News */
+
+const CHAT_KEPT = 100;
+const RETRIES = 5;
+
+export class Session {
+  /** Present from the first `welcome`, before which no view exists.
+   * @type {Wire.State} */
+  state = /** @type {any} */ (undefined);
+  room = "";
+  watchCode = "";
+  /** @type {string | null} */
+  member = null;
+  /** A member's or a spectator's. */
+  id = "";
+  online = false;
+  /** @type {string[]} */
+  away = [];
+  audience = 0;
+  /** @type {Wire.ChatLine[]} */
+  chat = [];
+  botsOffered = false;
+  /** When the turn's time runs out, by this device's own steady clock.
+   * @type {number | null} */
+  deadline = null;
+  witness = new Witness((command) => this.send(command));
+
+  /** @type {Entry} */
+  #entry;
+  #connection;
+  #seq = 0;
+  #log = "";
+  /** @type {Set<(news: News) => void>} */
+  #listeners = new Set();
+  /** The latest commands by id, in case the server asks for one again.
+   * @type {Map<number, {command: Wire.Request, tries: number}>} */
+  #sent = new Map();
+  #nextId = 1;
+  /** @type {Extract<Wire.Request, {type: "roll"}> | undefined} */
+  #roll;
+
+  /** @param {string} url @param {Entry} entry @param {AbortSignal} signal */
+  constructor(url, entry, signal) {
+    this.#entry = entry;
+    this.#connection = new Connection(url, {
+      opened: () => this.#connection.send({ ...this.#entry, ...this.#bookmark(), id: "enter" }),
+      received: (message) => this.#receive(message),
+      lost: () => {
+        this.online = false;
+        this.#tell({ type: "link" });
+      },
+      ended: (code) => this.#tell({ type: "ended", code }),
+    });
+    signal.addEventListener("abort", () => this.close());
+    const wake = () => document.hidden || this.#connection.wake();
+    for (const event of ["online", "pageshow", "visibilitychange"]) addEventListener(event, wake, { signal });
+  }
+
+  get isHost() {
+    return this.member !== null && this.member === this.state.host;
+  }
+
+  /** This member's seats at the table. */
+  get seats() {
+    return [...this.state.players.keys()].filter((seat) => this.state.players[seat].member === this.member);
+  }
+
+  get myTurn() {
+    return this.member !== null && this.state.next?.member === this.member && !this.state.paused;
+  }
+
+  /** Whether this device has thrown, and waits to hear how the dice fell. */
+  get throwing() {
+    return this.#roll !== undefined && this.#roll.game === this.state.game && this.#roll.turn === this.state.next?.turn;
+  }
+
+  /** @param {(news: News) => void} listener @param {AbortSignal} signal */
+  listen(listener, signal) {
+    this.#listeners.add(listener);
+    signal.addEventListener("abort", () => this.#listeners.delete(listener));
+  }
+
+  /** Gives false, and says so to the views, if the connection is down.
+   * @param {Wire.Request} command */
+  send(command, tries = 1) {
+    const id = this.#nextId++;
+    this.#sent.set(id, { command, tries });
+    this.#sent.delete(id - 64);
+    if (this.online && this.#connection.send({ ...command, id })) return true;
+    this.#tell({ type: "error", code: "unavailable", message: "", retry: true });
+    return false;
+  }
+
+  roll() {
+    const { next, game } = this.state;
+    if (!next || !this.myTurn || this.throwing || !this.online) return;
+    this.#roll = { type: "roll", turn: next.turn, game };
+    this.send(this.#roll);
+    this.#tell({ type: "link" });
+  }
+
+  close() {
+    this.#connection.close();
+    this.#listeners.clear();
+  }
+
+  #bookmark() {
+    return this.#log ? { after: this.#seq, log: this.#log } : {};
+  }
+
+  /** @param {News} news */
+  #tell(news) {
+    for (const listener of [...this.#listeners]) if (this.#listeners.has(listener)) listener(news);
+  }
+
+  /** @param {Wire.ServerMessage} message */
+  #receive(message) {
+    if (message.type === "welcome") this.#welcome(message);
+    else if ("seq" in message) {
+      if (message.seq !== this.#seq + 1) return this.#connection.reconnect();
+      this.#advance(message);
+    } else if (message.type === "error") {
+      if (this.#handles(message)) return;
+    } else if (message.type === "clock" && message.turn === this.state.next?.turn) {
+      this.deadline = typeof message.remaining_ms === "number" ? performance.now() + message.remaining_ms : null;
+    } else if (message.type === "presence") [this.away, this.audience] = [message.away, message.spectators];
+    else if (message.type === "chat") this.chat = [...this.chat, message].slice(-CHAT_KEPT);
+    else if (message.type === "chat_history") this.chat = message.lines;
+    else if (message.type === "bots_offered") this.botsOffered = true;
+    this.#tell(message);
+  }
+
+  /** @param {Extract<Wire.Notice, {type: "welcome"}>} welcome */
+  #welcome({ room, watch_code, log, seq, state, member = null, spectator, token }) {
+    [this.room, this.watchCode, this.#log, this.#seq] = [room, watch_code, log, seq];
+    [this.member, this.id, this.online] = [member, member ?? spectator ?? "", true];
+    if (state) [this.state, this.deadline] = [state, null];
+    const { odds } = this.#entry;
+    const pass = { room, token: token ?? this.#entry.token ?? "", odds };
+    keepPass({ ...pass, role: member ? "member" : "spectator" });
+    if (member) this.#entry = { ...pass, type: "resume" };
+
+    this.send({ type: "ping" });
+    this.witness.observe(room, member, this.state);
+    // A throw names its turn, so sending it again can never throw twice.
+    if (this.#roll && this.throwing) this.send(this.#roll);
+  }
+
+  /** @param {Wire.Numbered} event */
+  #advance(event) {
+    const before = this.state.next;
+    this.#seq = event.seq;
+    this.state = apply(this.state, event);
+    const { next, paused, turn_seconds } = this.state;
+    if (next?.turn !== before?.turn || next?.seat !== before?.seat || event.type === "paused") {
+      this.#roll = undefined;
+      this.deadline = next && !paused && turn_seconds ? performance.now() + 1000 * turn_seconds : null;
+    }
+    this.witness.observe(this.room, this.member, this.state, event);
+  }
+
+  /** Deals with the refusals that nobody needs to hear of.
+   * @param {Wire.Refusal} refusal */
+  #handles({ id, code, retry, retry_after_ms }) {
+    const wait = retry_after_ms ?? 1000;
+    if (id === "enter" && retry) {
+      this.#connection.reconnect(wait);
+      return true;
+    }
+    const sent = this.#sent.get(Number(id));
+    if (!sent) return false;
+    if (retry && sent.tries < RETRIES && !["chat", "react"].includes(sent.command.type)) {
+      setTimeout(() => this.online && this.send(sent.command, sent.tries + 1), wait);
+      return true;
+    }
+    if (sent.command === this.#roll) this.#roll = undefined;
+    // The events that follow say what became of a late throw or shuffle.
+    return code.startsWith("stale_") || ["commit", "reveal", "ping"].includes(sent.command.type);
+  }
+}

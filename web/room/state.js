@@ -1,0 +1,98 @@
+// A room as everyone in it sees it: "Events and catching up" in the specification.
+
+const NO_GAME = {
+  game: null,
+  header: null,
+  secrets: [],
+  members: [],
+  positions: [],
+  ranking: [],
+  resignations: [],
+  last_move: null,
+  next: null,
+  paused: false,
+  outcome: null,
+  rematch: [],
+};
+
+/** @param {number[]} positions @param {Wire.Move} move */
+export function positionsAfter(positions, { seat, to, steps = [] }) {
+  const after = positions.map((cell, index) => (index === seat ? to : cell));
+  for (const step of steps) if (step.kind === "bumped" && step.seat < after.length) after[step.seat] = step.to;
+  return after;
+}
+
+/** @param {Wire.State} state @param {Wire.Numbered} event @returns {Partial<Wire.State>} */
+function changes(state, event) {
+  switch (event.type) {
+    case "joined": {
+      const { member, name, bot = false } = event;
+      const player = { member, name, bot, auto: false, wins: 0, gone: false };
+      return event.seat === null ? {} : { players: [...state.players, player] };
+    }
+    case "left":
+      return { players: event.players, rematch: state.rematch.filter((member) => member !== event.member) };
+    case "seats":
+      return { players: event.players };
+    case "settings": {
+      const { type: _type, seq: _seq, ...settings } = event;
+      return settings;
+    }
+    case "host":
+      return { host: event.member };
+    case "muted":
+      return { muted: [...state.muted.filter((id) => id !== event.who), ...(event.muted ? [event.who] : [])] };
+    case "shuffling": {
+      const { game, attempt, server_commitment, first } = event;
+      return { ...NO_GAME, phase: "shuffling", game, attempt, server_commitment, first };
+    }
+    case "sealed":
+      return { header: event.header };
+    case "voided":
+      return { header: null, server_commitment: null, ...(event.lobby && { phase: "lobby", game: null }) };
+    case "started": {
+      const { header, secrets, members, next } = event;
+      return {
+        phase: "playing",
+        header,
+        secrets,
+        members,
+        next,
+        positions: members.map(() => header.rules.start ?? 0),
+      };
+    }
+    case "moved": {
+      const { turn, seat, dice, from, to, steps = [], next } = event;
+      const ranking = steps.some((step) => step.kind === "finished") ? [...state.ranking, seat] : state.ranking;
+      const last_move = { turn, seat, dice, from, to, steps };
+      return { positions: positionsAfter(state.positions, last_move), ranking, last_move, next };
+    }
+    case "resigned": {
+      const { seat, before_turn, next } = event;
+      return { resignations: [...state.resignations, { seat, before_turn }], next };
+    }
+    case "paused":
+      return { paused: event.paused };
+    case "finished": {
+      const { game, ending, ranking, winner, seed } = event;
+      const players = state.players.map((one, seat) => (seat === winner ? { ...one, wins: one.wins + 1 } : one));
+      return {
+        phase: "finished",
+        next: null,
+        paused: false,
+        players,
+        outcome: { game, ending, ranking, winner, seed },
+      };
+    }
+    case "rematch":
+      return { rematch: [...state.rematch, event.member] };
+    default:
+      return {};
+  }
+}
+
+/** @param {Wire.State} state @param {Wire.Numbered} event @returns {Wire.State} */
+export const apply = (state, event) => ({ ...state, ...changes(state, event) });
+
+/** @param {Wire.State} state */
+export const inGame = ({ phase }) => phase === "shuffling" || phase === "playing";

@@ -1,0 +1,61 @@
+import { en } from "./en.js";
+
+/** @typedef {keyof typeof en} Key */
+/** @typedef {Partial<Record<Key, string | Partial<Record<Intl.LDMLPluralRule, string>>>>} Catalogue */
+
+/** A translation is one more entry here. What it leaves out is said in English.
+ * @type {Record<string, Catalogue>} */
+const CATALOGUES = { en };
+
+const wanted = (globalThis.navigator?.languages ?? []).map((tag) => tag.split("-")[0]);
+export const language = wanted.find((tag) => tag in CATALOGUES) ?? "en";
+const plurals = new Intl.PluralRules(language);
+const numbers = new Intl.NumberFormat(language, { maximumFractionDigits: 1 });
+
+/** The text for `key`, with `{name}` filled in from `values`. `values.count` picks the plural form.
+ * @param {Key} key @param {Record<string, string | number>} [values] */
+export function t(key, values = {}) {
+  /** @type {NonNullable<Catalogue[Key]>} */
+  const entry = CATALOGUES[language][key] ?? en[key];
+  const form = typeof entry === "string" ? entry : (entry[plurals.select(Number(values.count))] ?? entry.other ?? "");
+  return form.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? numbers.format(value) : value;
+  });
+}
+
+/** @param {string} key @returns {key is Key} */
+export const isKey = (key) => Object.hasOwn(en, key);
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat(language).format(items);
+
+/** The first few of a table's names.
+ * @param {string[]} names */
+export const someNames = (names) =>
+  listed(names.length > 4 ? [...names.slice(0, 3), t("others", { count: names.length - 3 })] : names);
+
+export const percent = new Intl.NumberFormat(language, { style: "percent" }).format;
+
+export const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" }).format;
+
+/** In the largest unit that says it exactly.
+ * @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, length]) => seconds % length === 0) ?? ["second", 1];
+  return new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}
+
+/** A built-in board's name is translated; any other title is its maker's own.
+ * @param {string} [title] */
+export function boardTitle(title) {
+  const key = `boards.${title}`;
+  return isKey(key) ? t(key) : title || t("board.untitled");
+}
+
+/** @param {Pick<Wire.Refusal, "code" | "message">} refusal */
+export function refusalText({ code, message }) {
+  const key = `error.${code}`;
+  return isKey(key) ? t(key) : message;
+}

@@ -1,0 +1,677 @@
+// Generated from protocol/schema.json by `npm run types`.
+export as namespace Wire;
+
+export type Anything =
+  | Board
+  | BoardChoice
+  | BoardInput
+  | Channel
+  | ChatLine
+  | ChatMode
+  | Code
+  | Create
+  | DiceRule
+  | Digest
+  | Ending
+  | Enter
+  | Finish
+  | GameSummary
+  | GameSummaryPage
+  | Header
+  | Join
+  | Move
+  | Next
+  | Notice
+  | Numbered
+  | Outcome
+  | Phase
+  | Player
+  | PublicKey
+  | QuickMatch
+  | Receipt
+  | Record
+  | RecordedMove
+  | Refusal
+  | Request
+  | RequestId
+  | Resignation
+  | Resume
+  | RoomSummary
+  | RoomSummaryPage
+  | Rules
+  | Secret
+  | ServerInfo
+  | ServerMessage
+  | Settings
+  | SettingsChange
+  | Spectator
+  | State
+  | StayReason
+  | Step
+  | VoidReason
+  | Watch
+  | Welcome;
+export type BoardChoice = string | BoardInput;
+export type Channel = "players" | "spectators";
+export type ChatMode = "on" | "reactions" | "off";
+export type Code =
+  | "bad_message"
+  | "invalid_name"
+  | "invalid_board"
+  | "invalid_rules"
+  | "room_not_found"
+  | "room_full"
+  | "room_locked"
+  | "no_spectators"
+  | "removed"
+  | "bad_token"
+  | "not_in_room"
+  | "already_in_room"
+  | "not_host"
+  | "not_a_player"
+  | "not_playing"
+  | "game_in_progress"
+  | "stale_game"
+  | "stale_turn"
+  | "not_your_turn"
+  | "paused"
+  | "too_few_players"
+  | "not_away"
+  | "not_found"
+  | "bad_reveal"
+  | "muted"
+  | "disabled"
+  | "rate_limited"
+  | "unavailable";
+export type Enter = "any" | "six" | "one_or_six";
+export type Finish = "exact" | "bounce" | "reach";
+export type Secret = string;
+export type Digest = string;
+export type Ending = "won" | "resigned" | "capped" | "abandoned";
+export type PublicKey = string;
+export type Step =
+  | {
+      from: number;
+      kind: "walked";
+      to: number;
+    }
+  | {
+      from: number;
+      kind: "bounced";
+      to: number;
+    }
+  | {
+      from: number;
+      kind: "climbed";
+      to: number;
+    }
+  | {
+      from: number;
+      kind: "slid";
+      to: number;
+    }
+  | {
+      from: number;
+      kind: "bumped";
+      seat: number;
+      to: number;
+    }
+  | {
+      kind: "stayed";
+      reason: StayReason;
+    }
+  | {
+      from: number;
+      kind: "returned";
+      to: number;
+    }
+  | {
+      kind: "again";
+    }
+  | {
+      kind: "must_miss";
+    }
+  | {
+      kind: "missed";
+      seat: number;
+    }
+  | {
+      kind: "finished";
+      place: number;
+    };
+export type StayReason = "not_entered" | "zero" | "overshoot";
+export type Notice =
+  | (Welcome & {
+      type: "welcome";
+    })
+  | (Refusal & {
+      type: "error";
+    })
+  | {
+      remaining_ms: number | null;
+      turn: number;
+      type: "clock";
+    }
+  | {
+      away: string[];
+      spectators: number;
+      type: "presence";
+    }
+  | {
+      exact: boolean;
+      game: string;
+      turn: number;
+      type: "odds";
+      win: number[];
+    }
+  | (ChatLine & {
+      type: "chat";
+    })
+  | {
+      lines: ChatLine[];
+      type: "chat_history";
+    }
+  | (ChatLine & {
+      type: "reaction";
+    })
+  | {
+      spectators: Spectator[];
+      type: "spectators";
+    }
+  | {
+      type: "bots_offered";
+    }
+  | {
+      text: string;
+      type: "announcement";
+    }
+  | {
+      type: "pong";
+    };
+export type Phase = "lobby" | "shuffling" | "playing" | "finished";
+export type RequestId = number | string;
+export type Numbered = {
+  seq: number;
+} & Numbered1;
+export type Numbered1 =
+  | {
+      bot?: boolean;
+      member: string;
+      name: string;
+      seat: number | null;
+      type: "joined";
+    }
+  | {
+      member: string;
+      players: Player[];
+      type: "left";
+    }
+  | {
+      players: Player[];
+      type: "seats";
+    }
+  | (Settings & {
+      type: "settings";
+    })
+  | {
+      member: string | null;
+      type: "host";
+    }
+  | {
+      muted: boolean;
+      type: "muted";
+      who: string;
+    }
+  | {
+      attempt: number;
+      first: number;
+      game: string;
+      server_commitment: Digest;
+      type: "shuffling";
+    }
+  | {
+      attempt: number;
+      header: Header;
+      type: "sealed";
+    }
+  | {
+      attempt: number;
+      lobby: boolean;
+      missing: number[];
+      reason: VoidReason;
+      seed: Secret;
+      type: "voided";
+    }
+  | {
+      game: string;
+      header: Header;
+      members: string[];
+      next: Next;
+      secrets: (Secret | null)[];
+      type: "started";
+    }
+  | {
+      auto?: boolean;
+      dice: number[];
+      from: number;
+      next: Next | null;
+      seat: number;
+      steps: Step[];
+      to: number;
+      turn: number;
+      type: "moved";
+    }
+  | {
+      before_turn: number;
+      next: Next | null;
+      seat: number;
+      type: "resigned";
+    }
+  | {
+      next: Next | null;
+      paused: boolean;
+      type: "paused";
+    }
+  | (Outcome & {
+      type: "finished";
+    })
+  | {
+      member: string;
+      type: "rematch";
+    }
+  | {
+      type: "records_deleted";
+    };
+export type VoidReason = "timeout" | "bad_reveal" | "reloaded" | "closed";
+export type Request = {
+  id?: RequestId | null;
+} & Request1;
+export type Request1 =
+  | (Create & {
+      type: "create";
+    })
+  | (Join & {
+      type: "join";
+    })
+  | (Watch & {
+      type: "watch";
+    })
+  | (Resume & {
+      type: "resume";
+    })
+  | (QuickMatch & {
+      type: "quick_match";
+    })
+  | {
+      type: "ping";
+    }
+  | {
+      type: "start";
+    }
+  | {
+      attempt: number;
+      commitment: Digest;
+      game: string;
+      type: "commit";
+    }
+  | {
+      attempt: number;
+      game: string;
+      secret: Secret;
+      type: "reveal";
+    }
+  | {
+      game?: string | null;
+      turn: number;
+      type: "roll";
+    }
+  | {
+      game?: string | null;
+      seat?: number | null;
+      type: "resign";
+    }
+  | {
+      type: "leave";
+    }
+  | {
+      game?: string | null;
+      type: "rematch";
+    }
+  | {
+      name?: string | null;
+      type: "add_seat";
+    }
+  | {
+      type: "add_bot";
+    }
+  | {
+      type: "fill_with_bots";
+    }
+  | {
+      seat: number;
+      type: "remove_seat";
+    }
+  | {
+      on: boolean;
+      seat?: number | null;
+      type: "auto_throw";
+    }
+  | (SettingsChange & {
+      type: "configure";
+    })
+  | {
+      order: number[];
+      type: "reorder";
+    }
+  | {
+      type: "remove";
+      who: string;
+    }
+  | {
+      muted: boolean;
+      type: "mute";
+      who: string;
+    }
+  | {
+      member: string;
+      type: "hand_over";
+    }
+  | {
+      paused: boolean;
+      type: "pause";
+    }
+  | {
+      turn: number;
+      type: "throw_for";
+    }
+  | {
+      game?: string | null;
+      type: "abandon";
+    }
+  | {
+      type: "delete_records";
+    }
+  | {
+      type: "list_spectators";
+    }
+  | {
+      text: string;
+      type: "chat";
+    }
+  | {
+      emoji: string;
+      type: "react";
+    };
+export type ServerMessage = Numbered | Notice;
+
+export interface Board {
+  cells: number;
+  ladders: [number, number][];
+  snakes: [number, number][];
+}
+export interface BoardInput {
+  cells?: number;
+  ladders?: [number, number][];
+  snakes?: [number, number][];
+}
+export interface ChatLine {
+  channel: Channel;
+  from: string;
+  name: string;
+  text: string;
+}
+export interface Create {
+  board?: BoardChoice | null;
+  chat?: ChatMode | null;
+  generated_names?: boolean | null;
+  locked?: boolean | null;
+  max_seats?: number | null;
+  name?: string | null;
+  odds?: boolean;
+  public?: boolean | null;
+  rules?: Rules | null;
+  seat?: boolean | null;
+  shuffle?: boolean;
+  spectators?: boolean | null;
+  title?: string | null;
+  token?: Secret | null;
+  turn_seconds?: number | null;
+}
+export interface Rules {
+  again_cells?: number[];
+  again_on_doubles?: boolean;
+  again_on_six?: boolean;
+  bump?: boolean;
+  chain?: boolean;
+  dice?: DiceRule;
+  enter?: Enter;
+  finish?: Finish;
+  max_throws?: number | null;
+  miss_cells?: number[];
+  places?: number | null;
+  safe_cells?: number[];
+  snakes_to_one?: boolean;
+  start?: number;
+  triple_penalty?: boolean;
+}
+export interface DiceRule {
+  count?: number;
+  faces?: number[] | null;
+  sides?: number | null;
+  weights?: number[] | null;
+}
+export interface GameSummary {
+  cells: number;
+  ending: Ending;
+  finished_at: number;
+  game: string;
+  players: string[];
+  throws: number;
+  title: string;
+  winner: number | null;
+}
+export interface GameSummaryPage {
+  items: GameSummary[];
+  next: string | null;
+}
+export interface Header {
+  attempt: number;
+  board: Board;
+  commitments: (Digest | null)[];
+  first: number;
+  game: string;
+  players: string[];
+  public_key: PublicKey;
+  rules: Rules;
+  server_commitment: Digest;
+  version: number;
+}
+export interface Join {
+  name?: string | null;
+  next_game?: boolean;
+  odds?: boolean;
+  room: string;
+  shuffle?: boolean;
+  token?: Secret | null;
+}
+export interface Move {
+  dice: number[];
+  from: number;
+  seat: number;
+  steps: Step[];
+  to: number;
+  turn: number;
+}
+export interface Next {
+  member: string;
+  seat: number;
+  turn: number;
+}
+export interface Welcome {
+  log: string;
+  member?: string | null;
+  room: string;
+  seats?: number[] | null;
+  seq: number;
+  spectator?: string | null;
+  state?: State | null;
+  token?: Secret | null;
+  watch_code: string;
+}
+export interface State {
+  attempt: number;
+  board: Board;
+  chat: ChatMode;
+  first: number;
+  game: string | null;
+  generated_names: boolean;
+  header: Header | null;
+  host: string | null;
+  last_move: Move | null;
+  locked: boolean;
+  max_seats: number;
+  members: string[];
+  muted: string[];
+  next: Next | null;
+  outcome: Outcome | null;
+  paused: boolean;
+  phase: Phase;
+  players: Player[];
+  positions: number[];
+  public: boolean;
+  quick: boolean;
+  ranking: number[];
+  rematch: string[];
+  resignations: Resignation[];
+  rules: Rules;
+  secrets: (Secret | null)[];
+  server_commitment: Digest | null;
+  spectators: boolean;
+  title: string;
+  turn_seconds: number;
+}
+export interface Outcome {
+  ending: Ending;
+  game: string;
+  ranking: number[];
+  seed: Secret;
+  winner: number | null;
+}
+export interface Player {
+  auto: boolean;
+  bot: boolean;
+  gone: boolean;
+  member: string;
+  name: string;
+  wins: number;
+}
+export interface Resignation {
+  before_turn: number;
+  seat: number;
+}
+export interface Refusal {
+  code: Code;
+  id?: RequestId | null;
+  message: string;
+  offers?: string[];
+  retry: boolean;
+  retry_after_ms?: number | null;
+}
+export interface Spectator {
+  id: string;
+  name: string;
+}
+export interface Settings {
+  board: Board;
+  chat: ChatMode;
+  generated_names: boolean;
+  locked: boolean;
+  max_seats: number;
+  public: boolean;
+  rules: Rules;
+  spectators: boolean;
+  title: string;
+  turn_seconds: number;
+}
+export interface QuickMatch {
+  name?: string | null;
+  odds?: boolean;
+  players: number;
+  shuffle?: boolean;
+  token?: Secret | null;
+}
+export interface Receipt {
+  commitment?: Digest | null;
+  game?: string | null;
+  receipt: Digest;
+}
+export interface Record {
+  ending: Ending;
+  header: Header;
+  moves: RecordedMove[];
+  public_key: PublicKey;
+  ranking: number[];
+  resignations: Resignation[];
+  secrets: (Secret | null)[];
+  seed: Secret;
+  signature: string;
+}
+export interface RecordedMove {
+  dice: number[];
+  from: number;
+  seat: number;
+  to: number;
+  turn: number;
+}
+export interface Watch {
+  after?: number | null;
+  log?: string | null;
+  name?: string | null;
+  odds?: boolean;
+  room: string;
+  shuffle?: boolean;
+  token?: Secret | null;
+}
+export interface Resume {
+  after?: number | null;
+  log?: string | null;
+  odds?: boolean;
+  room: string;
+  token: Secret;
+}
+export interface SettingsChange {
+  board?: BoardChoice | null;
+  chat?: ChatMode | null;
+  generated_names?: boolean | null;
+  locked?: boolean | null;
+  max_seats?: number | null;
+  public?: boolean | null;
+  rules?: Rules | null;
+  spectators?: boolean | null;
+  title?: string | null;
+  turn_seconds?: number | null;
+}
+export interface RoomSummary {
+  cells: number;
+  generated_names: boolean;
+  max_seats: number;
+  open: boolean;
+  phase: Phase;
+  players: string[];
+  room: string;
+  spectators: number;
+  title: string;
+}
+export interface RoomSummaryPage {
+  items: RoomSummary[];
+  next: string | null;
+}
+export interface ServerInfo {
+  chat: boolean;
+  lan_urls: string[];
+  lists: boolean;
+  public_key: PublicKey;
+  public_url: string | null;
+  quick_match: boolean;
+  version: string;
+}
