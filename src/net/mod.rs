@@ -40,5 +40,6 @@ pub(crate) fn router(front: Arc<Front>) -> Router {
     api::router()
         .route("/ws", get(upgrade::upgrade))
         .with_state(front)
+        .merge(pages::router())
         .fallback(async || HttpError::new(Code::NotFound, "There is nothing at this address."))
 }

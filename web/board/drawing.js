@@ -24,6 +24,27 @@ function tint({ cells, columns }, cell) {
   return cell % 2 ? "plain" : `tint-${Math.floor((cell - 1) / columns) % 4}`;
 }
 
+/** @param {Layout} layout */
+function drawLawn({ rows, width, height }) {
+  const top = rows * CELL + 3;
+  const tufts = Array.from({ length: Math.floor((width - 130) / 70) }, (_, tuft) => {
+    const [x, y] = [40 + 70 * tuft, top + 30 + ((tuft * 17) % 28)];
+    return `M${x} ${y}q0-10 2-15M${x - 5} ${y}q-2-7-7-10M${x + 5} ${y}q3-6 8-8`;
+  });
+  return [
+    svg("rect", { class: "lawn", x: 2, y: top, width: width - 4, height: height - top - 2, rx: 12 }),
+    svg("path", { class: "grass", d: tufts.join("") }),
+    svg("text", { class: "lawn-label", x: width - 20, y: height - 26 }, t("board.start")),
+  ];
+}
+
+/** An arrow at the end of each row, for children who cannot yet follow the numbers.
+ * @param {Layout} layout */
+function drawBends(layout) {
+  const ends = Array.from({ length: layout.rows - 1 }, (_, row) => layout.corner((row + 1) * layout.columns));
+  return svg("path", { class: "bends", d: ends.map(([x, y]) => `M${x + 74} ${y + 19}l8-8 8 8`).join("") });
+}
+
 /** A board as SVG. `under` lies below the jumps and `over` above them, for whoever has more to show.
  * @param {Wire.Board} board @param {Wire.Rules} [rules]
  * @param {{lawn?: boolean, numbers?: boolean}} [options] */
@@ -54,7 +75,6 @@ export function drawBoard(
     }),
   );
   const [under, over] = [svg("g"), svg("g")];
-  const lawnTop = layout.rows * CELL + 3;
   const picture = svg(
     "svg",
     {
@@ -63,22 +83,13 @@ export function drawBoard(
       role: "img",
       "aria-label": t("board.described", { cells, snakes: snakes.length, ladders: ladders.length }),
     },
-    lawn && [
-      svg("rect", {
-        class: "lawn",
-        x: 2,
-        y: lawnTop,
-        width: layout.width - 4,
-        height: layout.height - lawnTop - 2,
-        rx: 12,
-      }),
-      svg("text", { class: "lawn-label", x: layout.width - 20, y: layout.height - 26 }, t("board.start")),
-    ],
+    lawn && drawLawn(layout),
     tints.map(([name, list]) =>
       svg("path", { class: `tile ${name}`, d: list.map((cell) => tile(layout, cell)).join("") }),
     ),
     svg("path", { class: "star", d: STAR, transform: `translate(${layout.anchor(cells)})` }),
     under,
+    numbers && drawBends(layout),
     ladders.map(([foot, top]) => drawLadder(layout.anchor(foot), layout.anchor(top))),
     [...spines.values()].map(drawFall),
     over,

@@ -4,7 +4,7 @@ import { motionIsReduced, preferences } from "../page/preferences.js";
 import { t } from "../text/text.js";
 import { drawBoard } from "./drawing.js";
 import { CELL } from "./layout.js";
-import { drawToken } from "./token.js";
+import { drawToken, seatClass } from "./token.js";
 
 /** @import { Point } from "./layout.js" */
 
@@ -37,7 +37,9 @@ export class BoardView {
 
   /** @param {Wire.Board} board @param {Wire.Rules} rules @param {number} seats */
   setUp(board, rules, seats) {
-    this.#pieces = Array.from({ length: seats }, (_, seat) => h("div", { class: "piece" }, drawToken(seat, seats)));
+    this.#pieces = Array.from({ length: seats }, (_, seat) =>
+      h("div", { class: `piece ${seatClass(seat)}` }, drawToken(seat, seats)),
+    );
     this.#redraw = () => {
       this.#chutes = preferences.chutes;
       this.drawing = drawBoard(board, rules, { lawn: seats > 0 && !rules.start });

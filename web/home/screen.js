@@ -71,7 +71,7 @@ export async function homeScreen(main, signal) {
     h(
       "div",
       { class: "menu" },
-      link("editor", { class: "button" }, icon("pencil"), t("editor.title")),
+      link("editor", { class: "button" }, icon("pencil"), t("home.editor")),
       button(t("home.host"), hostOnly, { icon: "friends" }),
       link("check", { class: "button" }, icon("shield"), t("check.title")),
     ),

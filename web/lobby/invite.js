@@ -46,15 +46,15 @@ export function inviteCard(session, signal) {
               {},
               h("p", { class: "hint" }, t(watchOnly ? "invite.scan_watch" : "invite.scan")),
               !watchOnly && h("p", { class: "code" }, room),
-              h("p", { class: "url" }, url),
             ),
+            h("p", { class: "url" }, url),
           ),
       h(
         "div",
         { class: "row" },
         "share" in navigator && button(t("invite.share"), () => share(url), { icon: "send" }),
         button(t("invite.copy"), () => copy(url), { icon: "copy" }),
-        !watchOnly && state.spectators && button(t("invite.copy_watch"), () => copy(watchUrl), { icon: "eye" }),
+        !watchOnly && state.spectators && button(t("invite.copy_watch"), () => copy(watchUrl), { icon: "copy" }),
       ),
       reach !== "anywhere" &&
         h(

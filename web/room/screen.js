@@ -58,6 +58,8 @@ export const roomScreen =
     signal.addEventListener("abort", () => view.life.abort());
     /** The finished game that this person has put away, to see the lobby. */
     let putAway = "";
+    const unsent = [...opening];
+    let skipsLobby = opening.some((command) => command.type === "start");
 
     const chooseView = () => {
       const { phase, game, members } = session.state;
@@ -81,7 +83,6 @@ export const roomScreen =
       replaceAddress(`${watchOnly ? "w" : "r"}/${session.room}`);
       fill(main, link, notices, body);
       fill(toolbar, roomTools(session, signal));
-      for (const command of opening) session.send(command);
     };
 
     const depart = () => {
@@ -104,6 +105,10 @@ export const roomScreen =
         return turnedAway(entry, session.room || ("room" in entry ? entry.room : ""), news);
       }
       if (!session.state) return showWaiting(t("reconnecting"));
+      if (news.type === "welcome") for (const command of unsent.splice(0)) session.send(command);
+      // A game that starts at once needs no glimpse of the lobby.
+      skipsLobby &&= session.state.phase === "lobby" && session.online && news.type !== "error";
+      if (skipsLobby) return;
       if (!view.draw) arrive();
       link.textContent = session.online ? "" : t("reconnecting");
       report(news, notices);

@@ -14,7 +14,8 @@ use super::router;
 const GZIP: (&str, &str) = ("accept-encoding", "br, gzip;q=0.8");
 
 async fn get(app: &Router, path: &str, headers: &[(&str, &str)]) -> Response<Bytes> {
-    let request = headers.iter().fold(Request::get(path), |request, &(name, value)| request.header(name, value));
+    let request =
+        headers.iter().fold(Request::get(path), |request, &(name, value)| request.header(name, value));
     let response = TowerToHyperService::new(app.clone()).call(request.body(Body::empty()).unwrap()).await;
     let (parts, body) = response.unwrap().into_parts();
     Response::from_parts(parts, to_bytes(body, usize::MAX).await.unwrap())
