@@ -7,6 +7,7 @@ mod database;
 mod failure;
 mod migrate;
 mod narration;
+mod record_file;
 mod replay;
 mod serve;
 mod simulate;

@@ -1,11 +1,21 @@
 //! Moves and endings in plain words. Names may come from a file, so every line is made printable.
 
 use ladders_protocol::text::printable;
-use ladders_protocol::{Cell, Ending, Move, Seat, StayReason, Step};
+use ladders_protocol::{Board, Cell, Ending, Move, Seat, StayReason, Step};
 
 /// The name of whoever sits in `seat`.
 pub(crate) fn name(seat: Seat, players: &[String]) -> String {
     players.get(seat).map_or_else(|| format!("seat {seat}"), |name| printable(name))
+}
+
+/// Who plays on what, such as "Ana, Bo and Cy on 100 cells."
+pub(crate) fn table(board: &Board, players: &[String]) -> String {
+    let names: Vec<String> = players.iter().map(|name| printable(name)).collect();
+    let who = match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    };
+    format!("{who} on {} cells.", board.cells())
 }
 
 /// A move, such as "Ana throws 4: 0 → 4, climbs a ladder to 14."
@@ -22,6 +32,11 @@ pub(crate) fn played(played: &Move, players: &[String]) -> String {
         }
     }
     line
+}
+
+/// A move after its number, for a list of them.
+pub(crate) fn numbered(played: &Move, players: &[String]) -> String {
+    format!("{:>4}  {}", played.turn, self::played(played, players))
 }
 
 fn told(step: Step, players: &[String]) -> Option<String> {

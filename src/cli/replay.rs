@@ -1,6 +1,41 @@
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `ladders replay`: a finished game again, played from its seed.
 
-pub(super) fn run(_: Args) -> Result<(), super::Failure> {
-    Err(super::Failure::input("not built yet"))
+use std::io::{self, IsTerminal as _, Write as _};
+use std::time::Duration;
+
+use ladders_protocol::Happening;
+
+use super::{Failure, narration, record_file};
+
+/// About as fast as a line can be read.
+const TERMINAL_DELAY_MS: u64 = 400;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A record: a file, a link to a game, or - for standard input
+    #[arg(value_name = "FILE|URL")]
+    record: String,
+    /// The pause before each move [default: 400 in a terminal, otherwise 0]
+    #[arg(long, value_name = "N")]
+    delay_ms: Option<u64>,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let verified = record_file::verified(&args.record)?;
+    let (record, end) = (verified.record(), verified.end());
+    let players = &record.header.players;
+    let mut out = io::stdout().lock();
+    let delay = args.delay_ms.unwrap_or(if out.is_terminal() { TERMINAL_DELAY_MS } else { 0 });
+
+    writeln!(out, "{}", narration::table(&record.header.board, players))?;
+    for happening in verified.replay() {
+        std::thread::sleep(Duration::from_millis(delay));
+        match happening {
+            Happening::Moved(played) => writeln!(out, "{}", narration::numbered(&played, players))?,
+            Happening::Resigned(who) => writeln!(out, "{:6}{}", "", narration::resigned(who.seat, players))?,
+            _ => {}
+        }
+    }
+    writeln!(out, "{}", narration::ended(record.ending, end.winner(), end.ranking(), players))?;
+    Ok(())
 }

@@ -1,0 +1,99 @@
+//! Reads records and receipts from wherever people keep them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use ladders_protocol::text::printable;
+use ladders_protocol::{Receipt, Verified, VerifyError, verify};
+
+use super::{Failure, block_on};
+
+/// A million moves, the most that a game can have, take less than this even when indented.
+const MAX_BYTES: u64 = 256 << 20;
+
+impl From<VerifyError> for Failure {
+    fn from(error: VerifyError) -> Self {
+        let message = printable(&error.to_string());
+        match error {
+            VerifyError::Wrong(_) => Self::wrong(message),
+            _ => Self::input(message),
+        }
+    }
+}
+
+/// Reads the record in a file, at a link or on stdin, and checks it.
+pub(super) fn verified(source: &str) -> Result<Verified, Failure> {
+    let json = if is_link(source) {
+        block_on(async { crate::client::fetch_record(source).await.map_err(Failure::input) })?
+    } else {
+        read(source)?
+    };
+    if json.trim().is_empty() {
+        return Err(Failure::input(format!("{} is empty", label(source))));
+    }
+    if json.trim_start().starts_with('<') {
+        return Err(Failure::input(format!("{} is a web page, not a record; give its link", label(source))));
+    }
+    verify(&json).map_err(|error| match serde_json::from_str::<Receipt>(&json) {
+        Ok(_) if matches!(error, VerifyError::Unreadable(_)) => Failure::input(format!(
+            "{} is a receipt, not a record; give the game's record or link, and pass this with --receipt",
+            label(source)
+        )),
+        _ => error.into(),
+    })
+}
+
+/// A receipt from its hex, or from a file that holds the hex or a receipt's JSON.
+pub(super) fn receipt(argument: &str) -> Result<Receipt, Failure> {
+    let from_hex = |text: &str| text.trim().parse::<ladders_protocol::Digest>().map(Receipt::from);
+    if let Ok(receipt) = from_hex(argument) {
+        return Ok(receipt);
+    }
+    let unusable =
+        |why: String| Failure::input(format!("--receipt takes 64 hex digits or a receipt file; {why}"));
+    let text = read_text(argument).map_err(|error| unusable(format!("cannot read {argument}: {error}")))?;
+    let receipt = from_hex(&text).or_else(|_| serde_json::from_str(&text));
+    receipt.map_err(|error| unusable(format!("in {}, {error}", label(argument))))
+}
+
+/// A link that is copied from an address bar may have lost its scheme.
+fn is_link(source: &str) -> bool {
+    source.contains("://")
+        || (source.contains("/g/") && !source.starts_with(['/', '.']) && !Path::new(source).exists())
+}
+
+fn label(source: &str) -> &str {
+    if source == "-" { "standard input" } else { source }
+}
+
+fn read(source: &str) -> Result<String, Failure> {
+    read_text(source).map_err(|error| Failure::input(format!("cannot read {}: {error}", label(source))))
+}
+
+fn read_text(source: &str) -> io::Result<String> {
+    let reader: Box<dyn Read> =
+        if source == "-" { Box::new(io::stdin()) } else { Box::new(File::open(source)?) };
+    let mut bytes = Vec::new();
+    if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(io::Error::other("it is larger than any record"));
+    }
+    decode(bytes).ok_or_else(|| io::Error::other("it is not UTF-8 or UTF-16 text"))
+}
+
+/// Windows tools add a byte order mark, and PowerShell's `>` saves as UTF-16. Other encodings are
+/// not guessed at: a name read wrongly would make a true record look forged.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).ok().map(without_mark),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok().map(without_mark)
+}
+
+fn without_mark(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    text
+}

@@ -1,0 +1,11 @@
+//! Records: `ladders verify`, `replay` and `simulate`, and both verifiers over random games.
+
+mod command;
+mod properties;
+mod python;
+mod replay;
+#[path = "../../protocol/tests/protocol/signing.rs"]
+pub mod signing;
+mod simulate;
+mod tables;
+mod verify;

@@ -1,0 +1,38 @@
+"""Reads a record a line, and prints what the Python verifier makes of each."""
+
+import json
+import sys
+
+from verifier.game import Game
+from verifier.reading import WrongError
+from verifier.record import verify
+from verifier.table import read_board, read_rules
+
+
+def steps(record):
+    header = record["header"]
+    board, rules = read_board(header["board"]), read_rules(header["rules"])
+    game = Game(board, rules, len(header["players"]), header["first"])
+    for move in record["moves"]:
+        for resignation in record["resignations"]:
+            if resignation["before_turn"] == move["turn"]:
+                game.resign(resignation["seat"])
+        yield game.throw(move["dice"])["steps"]
+
+
+def opinion(text):
+    try:
+        verified = verify(text)
+    except WrongError:
+        return {"verdict": "wrong"}
+    return {
+        "verdict": verified.ending,
+        "key": verified.key.hex(),
+        "winner": verified.winner,
+        "winner_if_played_on": verified.winner_if_played_on,
+        "steps": list(steps(json.loads(text))),
+    }
+
+
+for line in sys.stdin.buffer:
+    print(json.dumps(opinion(line.decode())))
