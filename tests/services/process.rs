@@ -13,7 +13,7 @@ pub fn skip<T>(what: &str) -> Option<T> {
     assert!(!required, "LADDERS_REQUIRE_SERVICES is set, and this test needs {what}");
     // Not `eprintln!`, which the test runner hides when a test passes.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "skipping {test}: it needs {what}").unwrap();
+    std::io::stderr().write_all(format!("skipping {test}: it needs {what}\n").as_bytes()).unwrap();
     None
 }
 
