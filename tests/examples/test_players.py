@@ -6,6 +6,7 @@ import shutil
 import sys
 import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -65,13 +66,14 @@ def test_three_languages_play_one_game_that_a_spectator_sees_and_both_verifiers_
         players.append(hosts.start("python", *PLAYERS["python"], invite, "Zoë 🐍"))
         players.append(hosts.start("node", *PLAYERS["node"], invite, 'Bo "\\'))
 
-        watched = messages(spectator)
+        # All at once: a long game would fill the pipe of a player who is not being read.
+        watched, *played = ThreadPoolExecutor(4).map(messages, [spectator, *players])
         events = [message for message in watched if "seq" in message]
         assert [event["seq"] - welcome["seq"] for event in events] == list(range(1, len(events) + 1))
         assert events[-1]["ending"] == "won"
         game = events[[event["type"] for event in events].index("shuffling") :]
-        for player in players:
-            assert [event for event in messages(player) if event["seq"] >= game[0]["seq"]] == game
+        for seen in played:
+            assert [event for event in seen if event["seq"] >= game[0]["seq"]] == game
 
         record = json.loads((hosts.folder("watcher") / "record.json").read_bytes())
         assert sorted(record["header"]["players"]) == ["Ana", 'Bo "\\', "Zoë 🐍"]
