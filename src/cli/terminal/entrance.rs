@@ -1,0 +1,160 @@
+//! From the command line into a room.
+
+use std::io;
+use std::path::Path;
+
+use hyper::Method;
+use ladders_protocol::Board;
+use ladders_protocol::wire::{BoardChoice, Code, Command, Phase, ServerInfo, SettingsChange};
+
+use super::seats::{SavedSeat, Ticket};
+use super::visit::Visit;
+use super::{Failure, PlayArgs, RoomArgs, WatchArgs};
+use crate::cli::board;
+use crate::client::{Builder, Client, Error, Link, http};
+
+pub(super) async fn watch(args: WatchArgs) -> Result<Visit, Failure> {
+    let mut builder = builder(&args.url, &args.folder.path()?);
+    if let Some(name) = args.name {
+        builder = builder.name(name);
+    }
+    let client = builder.watch().await.map_err(Failure::input)?;
+    Ok(Visit::new(client.watch_link().clone(), client, None))
+}
+
+pub(super) async fn play(args: PlayArgs) -> Result<Visit, Failure> {
+    check(&args)?;
+    let settings = args.room.settings()?;
+    let folder = args.folder.path()?;
+    let unwritable =
+        |error: io::Error| Failure::input(format!("cannot write to {}: {error}", folder.display()));
+    let wish = format!("{} {:?} {:?}", args.url, args.room, args.quick.then_some(args.players));
+    let wanted = |ticket: &Ticket| {
+        let same_room = ticket.wish == wish || ticket.invite == Some(args.url.to_string());
+        !args.new && same_room && args.name.as_ref().is_none_or(|name| *name == ticket.name)
+    };
+    loop {
+        let remembered = SavedSeat::find(&folder, wanted);
+        let is_new = remembered.is_none();
+        let create =
+            || SavedSeat::create(&folder, wish.clone(), args.name.clone().unwrap_or_else(login_name));
+        let mut seat = remembered.map_or_else(create, Ok).map_err(unwritable)?;
+        let error = match take_seat(&args, &folder, &seat.ticket, settings.clone()).await {
+            Ok(client) => {
+                seat.ticket.invite = Some(client.invite().to_string());
+                seat.save().map_err(unwritable)?;
+                return seated(&args, client, seat).await;
+            }
+            Err(error) => error,
+        };
+        let code = if let Error::Refused(refusal) = &error { Some(refusal.code) } else { None };
+        let is_void = matches!(code, Some(Code::RoomNotFound | Code::BadToken));
+        let name = seat.ticket.name.clone();
+        if is_new || is_void {
+            seat.forget().map_err(unwritable)?;
+        }
+        match error {
+            _ if is_void && !is_new => {}
+            Error::Refused(refusal) if refusal.offers.iter().any(|offer| offer == "watch") => {
+                let client = builder(&args.url, &folder).name(name).watch().await.map_err(Failure::input)?;
+                let mut visit = Visit::new(args.url, client, None);
+                visit.greeting = Some(format!("{refusal} You are watching."));
+                return Ok(visit);
+            }
+            Error::Connection { .. } if is_local(&args.url) => {
+                return Err(Failure::input(format!("{error}\nIs `ladders serve` running?")));
+            }
+            _ => return Err(Failure::input(error)),
+        }
+    }
+}
+
+fn check(args: &PlayArgs) -> Result<(), Failure> {
+    let problem = if args.url.game().is_some() {
+        "this is a link to a finished game; `ladders replay` shows it"
+    } else if args.url.is_watch_only() {
+        "this link is for spectators; `ladders watch` opens it"
+    } else if args.url.room().is_some() && (args.quick || args.room != RoomArgs::default()) {
+        "an invite leads to a room that exists; these flags need the address of a server"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::input(problem))
+}
+
+fn builder(link: &Link, folder: &Path) -> Builder {
+    Client::builder(link.clone()).folder(folder).odds()
+}
+
+async fn take_seat(
+    args: &PlayArgs,
+    folder: &Path,
+    ticket: &Ticket,
+    settings: SettingsChange,
+) -> Result<Client, Error> {
+    let invite: Option<Link> = ticket.invite.as_deref().map(str::parse).transpose()?;
+    let builder =
+        builder(invite.as_ref().unwrap_or(&args.url), folder).name(&ticket.name).token(ticket.token);
+    if invite.is_some() {
+        builder.resume().await
+    } else if args.url.room().is_some() {
+        builder.join().await
+    } else if args.quick {
+        builder.quick_match(args.players.unwrap_or(2).into()).await
+    } else {
+        builder.create(settings).await
+    }
+}
+
+async fn seated(args: &PlayArgs, client: Client, seat: SavedSeat) -> Result<Visit, Failure> {
+    let (state, bots) = (client.state(), usize::from(args.room.bots.unwrap_or(0)));
+    if state.phase == Phase::Lobby {
+        for _ in state.players.iter().filter(|player| player.bot).count()..bots {
+            client.send(Command::AddBot).map_err(Failure::input)?;
+        }
+    }
+    let mut visit = Visit::new(invite_for_others(client.invite()).await, client, Some(seat));
+    visit.start_with = args.players.map(usize::from);
+    visit.least_players = (bots + 1).max(2);
+    Ok(visit)
+}
+
+/// An invite to `localhost` is no use on another machine, so the server is asked for a better address.
+async fn invite_for_others(invite: &Link) -> Link {
+    let better = async {
+        let url = is_local(invite).then(|| invite.url(&["api", "server"]))?;
+        let about: ServerInfo =
+            serde_json::from_str(&http::request(Method::GET, &url, None, None).await.ok()?).ok()?;
+        let server: Link = about.public_url.or(about.lan_urls.into_iter().next())?.parse().ok()?;
+        Some(server.with_room(invite.room()?))
+    };
+    better.await.unwrap_or_else(|| invite.clone())
+}
+
+fn is_local(link: &Link) -> bool {
+    matches!(link.url(&[]).host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
+fn login_name() -> String {
+    let found = ["USER", "USERNAME"].into_iter().filter_map(|key| std::env::var(key).ok());
+    let mut usable =
+        found.filter_map(|name| ladders_protocol::text::clean(&name, ladders_protocol::text::MAX_NAME).ok());
+    usable.next().unwrap_or_else(|| "Player".into())
+}
+
+impl RoomArgs {
+    fn settings(&self) -> Result<SettingsChange, Failure> {
+        let mut settings = SettingsChange::default();
+        settings.board = match self.board.as_deref() {
+            Some(name) if name == "fresh" || Board::NAMES.contains(&name) => {
+                Some(BoardChoice::Named(name.into()))
+            }
+            Some(file) => Some(BoardChoice::Custom(board::load(file)?)),
+            None => None,
+        };
+        settings.rules.clone_from(&self.rules);
+        settings.turn_seconds = self.turn_seconds;
+        settings.public = self.public.then_some(true);
+        Ok(settings)
+    }
+}

@@ -1,0 +1,103 @@
+//! What each key does.
+
+use std::ops::ControlFlow;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ladders_protocol::text::MAX_CHAT;
+use ladders_protocol::wire::{Command, Phase, REACTIONS};
+
+use super::scene::{Mode, Scene};
+use crate::client::{Client, Error};
+
+/// Every key, for the help.
+pub(super) const HELP: &[(&str, &str)] = &[
+    ("space", "throw (so does enter)"),
+    ("c", "chat"),
+    ("1-8", "react: 👍 👏 😂 😮 😢 🎉 🐍 🪜"),
+    ("a", "throw automatically, or stop"),
+    ("r", "ask for a rematch"),
+    ("v", "show the last game's check"),
+    ("x", "resign"),
+    ("↑ ↓", "scroll a tall board"),
+    ("s", "host: start"),
+    ("b", "host: add a bot"),
+    ("p", "host: pause, or go on"),
+    ("t", "host: throw for someone away"),
+    ("q", "quit; in a game, the seat is kept"),
+];
+
+/// Breaks when the player quits.
+pub(super) fn press(key: KeyEvent, scene: &mut Scene, client: &mut Client) -> ControlFlow<()> {
+    // AltGr arrives as Control and Alt, and types a character.
+    let is_control = key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
+    scene.refusal = None;
+    let sent = match (std::mem::take(&mut scene.mode), key.code) {
+        (_, KeyCode::Char('c')) if is_control => return ControlFlow::Break(()),
+        (mode, _) if is_control => {
+            scene.mode = mode;
+            Ok(())
+        }
+        (Mode::Chat(draft), code) => type_in(draft, code, scene, client),
+        (_, KeyCode::Char('q')) => return ControlFlow::Break(()),
+        (Mode::ConfirmResign, KeyCode::Char('y')) => {
+            client.send(Command::Resign { seat: None, game: client.state().game.clone() })
+        }
+        (Mode::ConfirmResign, _) | (Mode::Help, KeyCode::Char('?')) => Ok(()),
+        // Someone who keeps pressing the key to throw should still get to read the verdict.
+        (Mode::Verdict, KeyCode::Char(' ')) => {
+            scene.mode = Mode::Verdict;
+            Ok(())
+        }
+        (_, code) => at_the_table(code, scene, client),
+    };
+    scene.refusal = sent.err().map(|error| error.to_string());
+    ControlFlow::Continue(())
+}
+
+fn type_in(mut draft: String, code: KeyCode, scene: &mut Scene, client: &Client) -> Result<(), Error> {
+    match code {
+        KeyCode::Enter if !draft.trim().is_empty() => return client.send(Command::Chat { text: draft }),
+        KeyCode::Enter | KeyCode::Esc => return Ok(()),
+        KeyCode::Backspace => _ = draft.pop(),
+        KeyCode::Char(typed) if draft.chars().count() < MAX_CHAT => draft.push(typed),
+        _ => {}
+    }
+    scene.mode = Mode::Chat(draft);
+    Ok(())
+}
+
+fn at_the_table(code: KeyCode, scene: &mut Scene, client: &mut Client) -> Result<(), Error> {
+    let state = client.state();
+    match code {
+        KeyCode::Char(' ') | KeyCode::Enter => return client.throw().map(drop),
+        KeyCode::Char('c') => scene.mode = Mode::Chat(String::new()),
+        KeyCode::Char('?') => scene.mode = Mode::Help,
+        KeyCode::Char('v') if !scene.verdict.is_empty() => scene.mode = Mode::Verdict,
+        KeyCode::Char('x') if state.phase == Phase::Playing && client.member().is_some() => {
+            scene.mode = Mode::ConfirmResign;
+        }
+        KeyCode::Up => scene.scroll = scene.scroll.saturating_add(1),
+        KeyCode::Down => scene.scroll = scene.scroll.saturating_sub(1),
+        KeyCode::Char(key) => return command(key, client).map_or(Ok(()), |command| client.send(command)),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether it is allowed is left to the server, which says why not.
+fn command(key: char, client: &Client) -> Option<Command> {
+    let state = client.state();
+    Some(match key {
+        's' => Command::Start,
+        'b' if state.quick => Command::FillWithBots,
+        'b' => Command::AddBot,
+        'r' => Command::Rematch { game: state.game.clone() },
+        'p' => Command::Pause { paused: !state.paused },
+        't' => Command::ThrowFor { turn: state.next.as_ref()?.turn },
+        'a' => {
+            let seat = state.seats_of(client.member()?).next()?;
+            Command::AutoThrow { on: !state.players[seat].auto, seat: None }
+        }
+        _ => Command::React { emoji: (*REACTIONS.get(key.to_digit(10)?.checked_sub(1)? as usize)?).into() },
+    })
+}

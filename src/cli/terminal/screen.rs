@@ -1,0 +1,98 @@
+//! The full-screen client: it owns the terminal, and gives it back however it ends.
+
+use std::io::{self, Write as _};
+use std::time::Duration;
+
+use crossterm::event::{Event, EventStream, KeyEventKind};
+use futures::StreamExt as _;
+use ratatui::DefaultTerminal;
+use ratatui::style::Color;
+use tokio::time::{MissedTickBehavior, interval};
+
+use super::scene::Scene;
+use super::visit::{Parting, Visit};
+use super::{Failure, keys, view};
+
+/// A burst of events is drawn once.
+const FRAME: Duration = Duration::from_millis(25);
+/// How often a running clock is drawn.
+const TICK: Duration = Duration::from_millis(250);
+
+pub(super) async fn run(visit: &mut Visit) -> Result<Parting, Failure> {
+    let mut scene = Scene::new(visit.client.state(), visit.greeting.take());
+    let interrupted = interruption()?;
+    // This also restores the terminal before a panic is printed.
+    let parting = match ratatui::try_init() {
+        Ok(mut terminal) => tokio::select! {
+            parting = interact(&mut terminal, visit, &mut scene) => parting,
+            () = interrupted => Ok(Parting::Interrupted),
+        },
+        Err(error) => Err(error),
+    };
+    ratatui::try_restore()?;
+    scene.keepsakes.iter().try_for_each(|entry| writeln!(io::stdout(), "{}", entry.text))?;
+    Ok(parting?)
+}
+
+async fn interact(
+    terminal: &mut DefaultTerminal,
+    visit: &mut Visit,
+    scene: &mut Scene,
+) -> io::Result<Parting> {
+    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let mut input = EventStream::new();
+    let [mut frames, mut ticks] = [FRAME, TICK].map(interval);
+    frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut is_stale = true;
+    loop {
+        tokio::select! {
+            update = visit.next() => match update {
+                Ok(update) => scene.absorb(update, visit.client.state()),
+                Err(error) => return Ok(Parting::Lost(error)),
+            },
+            event = input.next() => match event.transpose()? {
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                    if keys::press(key, scene, &mut visit.client).is_break() {
+                        return Ok(Parting::Done);
+                    }
+                }
+                Some(_) => {}
+                None => return Ok(Parting::Interrupted),
+            },
+            _ = ticks.tick(), if scene.time_left().is_some() => {}
+            _ = frames.tick(), if is_stale => {
+                terminal.draw(|frame| {
+                    view::draw(frame, visit, scene);
+                    if !has_colour {
+                        for cell in &mut frame.buffer_mut().content {
+                            cell.set_fg(Color::Reset).set_bg(Color::Reset);
+                        }
+                    }
+                })?;
+                is_stale = false;
+                continue;
+            }
+        }
+        is_stale = true;
+    }
+}
+
+/// Listens from now on for the signals that would otherwise end the process with the terminal raw.
+#[cfg(unix)]
+fn interruption() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let kinds = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup(), SignalKind::quit()];
+    let mut signals = kinds.into_iter().map(signal).collect::<io::Result<Vec<_>>>()?;
+    Ok(std::future::poll_fn(move |context| {
+        let any = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
+        if any { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
+    }))
+}
+
+/// Here Ctrl-C arrives as a key.
+#[cfg(not(unix))]
+fn interruption() -> io::Result<impl Future<Output = ()>> {
+    Ok(std::future::pending())
+}

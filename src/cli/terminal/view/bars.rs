@@ -1,0 +1,117 @@
+//! The lines above and below the board.
+
+use ladders_protocol::text::printable;
+use ladders_protocol::wire::{Phase, State};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr as _;
+
+use super::{board, palette};
+use crate::cli::narration;
+use crate::cli::terminal::journal;
+use crate::cli::terminal::scene::{Mode, Scene};
+use crate::cli::terminal::visit::Visit;
+use crate::client::Client;
+
+pub(super) fn draw_title(frame: &mut Frame<'_>, area: Rect, client: &Client, scene: &Scene) {
+    let title = super::cut(&printable(&client.state().settings.title), 30);
+    let left = Line::from(vec![Span::styled(" Ladders  ", palette::STRONG), title.into()]);
+    let audience = (scene.spectators > 0).then(|| format!("{} watching", scene.spectators));
+    // A spectator's screen may be on show, so it never has the code to join with.
+    let room = client.member().and(client.invite().room()).map(|code| format!("room {}", printable(code)));
+    let right: Vec<String> = audience.into_iter().chain(room).collect();
+    frame.render_widget(left.style(palette::BAR), area);
+    frame.render_widget(Line::from(right.join(" · ") + " ").right_aligned(), area);
+}
+
+/// Between games the invite; in one, the tokens that are not on the board yet.
+pub(super) fn below_board(visit: &Visit, width: u16, scrolls: bool) -> Line<'static> {
+    let state = visit.client.state();
+    if !state.in_game() && visit.client.member().is_some() {
+        return vec![Span::styled("Invite: ", palette::QUIET), visit.invite.to_string().into()].into();
+    }
+    let mut line = board::tokens_on(0, state, width / 2);
+    if line.width() > 0 {
+        line.spans.insert(0, Span::styled("Start ", palette::QUIET));
+        line.push_span("  ");
+    }
+    if scrolls {
+        line.push_span(Span::styled("↑ ↓ for more of the board", palette::QUIET));
+    }
+    line
+}
+
+/// What the player should do now, or what they are typing.
+pub(super) fn draw_status(frame: &mut Frame<'_>, area: Rect, client: &Client, scene: &Scene) {
+    let line = match (&scene.mode, &scene.refusal) {
+        (Mode::Chat(draft), _) => {
+            let mut shown = printable(draft);
+            while shown.width() + 6 > area.width.into() {
+                shown.remove(0);
+            }
+            let line = Line::from(vec![Span::styled("Say: ", palette::STRONG), shown.into()]);
+            frame.set_cursor_position((area.x + line.width() as u16, area.y));
+            line
+        }
+        (Mode::ConfirmResign, _) => Line::styled("Resign this game? Press y to confirm.", palette::BAD),
+        _ if scene.is_offline => Line::styled("Connection lost. Reconnecting…", palette::BAD),
+        (_, Some(refusal)) => Line::styled(refusal.as_str(), palette::BAD),
+        _ if client.is_my_turn() => {
+            Line::styled(" Your turn: press space to throw ", palette::GOOD.patch(palette::BAR))
+        }
+        _ => situation(client, scene).into(),
+    };
+    frame.render_widget(
+        line.spans.into_iter().map(|span| span.patch_style(line.style)).collect::<Line<'_>>(),
+        area,
+    );
+}
+
+fn situation(client: &Client, scene: &Scene) -> String {
+    let state = client.state();
+    match state.phase {
+        Phase::Shuffling => "Shuffling…".into(),
+        Phase::Playing if state.paused => "Paused.".into(),
+        Phase::Playing => {
+            thrower(state).map(|name| format!("Waiting for {name} to throw.")).unwrap_or_default()
+        }
+        Phase::Finished => journal::ending(state).map(|entry| entry.text).unwrap_or_default(),
+        _ if scene.bots_offered => "Nobody else has come yet. Press b to play with bots.".into(),
+        _ if state.quick => "Looking for players…".into(),
+        _ if !client.is_host() => "Waiting for the host to start.".into(),
+        _ if state.players.len() < 2 => "Pass on the invite, or press b to add a bot.".into(),
+        _ => "Press s to start.".into(),
+    }
+}
+
+fn thrower(state: &State) -> Option<String> {
+    Some(narration::name(state.next.as_ref()?.seat, &state.header.as_ref()?.players))
+}
+
+/// The keys that are of most use now.
+pub(super) fn hints(client: &Client, scene: &Scene) -> Line<'static> {
+    let state = client.state();
+    let (is_member, is_playing) = (client.member().is_some(), state.phase == Phase::Playing);
+    let is_hosting = client.is_host() && !state.in_game();
+    let hints: &[(&str, &str, bool)] = match scene.mode {
+        Mode::Chat(_) => &[("enter", "send", true), ("esc", "cancel", true)],
+        _ => &[
+            ("space", "throw", is_member && is_playing),
+            ("a", "auto", is_member && is_playing),
+            ("r", "rematch", is_member && state.phase == Phase::Finished),
+            ("s", "start", is_hosting),
+            ("b", "add a bot", is_hosting),
+            ("p", if state.paused { "go on" } else { "pause" }, client.is_host() && is_playing),
+            ("c", "chat", true),
+            ("?", "help", true),
+            ("q", "quit", true),
+        ],
+    };
+    let shown = hints.iter().filter(|(_, _, applies)| *applies);
+    shown
+        .flat_map(|&(key, does, _)| {
+            [Span::styled(key, palette::STRONG), Span::styled(format!(" {does}   "), palette::QUIET)]
+        })
+        .collect()
+}

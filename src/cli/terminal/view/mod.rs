@@ -1,0 +1,102 @@
+//! Drawing the room. Everything fits 80×24, and grows with the terminal.
+
+mod bars;
+mod board;
+mod dice;
+mod grid;
+mod jumps;
+mod palette;
+mod panel;
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget as _, Wrap};
+use unicode_width::UnicodeWidthStr as _;
+
+use super::keys;
+use super::scene::{Mode, Scene};
+use super::visit::Visit;
+use grid::Grid;
+
+const PANEL_WIDTH: u16 = 29;
+const SMALLEST: (u16, u16) = (50, 12);
+
+pub(super) fn draw(frame: &mut Frame<'_>, visit: &Visit, scene: &mut Scene) {
+    let (screen, client, state) = (frame.area(), &visit.client, visit.client.state());
+    if screen.width < SMALLEST.0 || screen.height < SMALLEST.1 {
+        let advice = format!("Make the terminal at least {}×{}, or press q.", SMALLEST.0, SMALLEST.1);
+        return frame.render_widget(wrapped(advice), screen);
+    }
+    let row = Constraint::Length(1);
+    let [title, middle, below, status, hints] =
+        Layout::vertical([row, Constraint::Fill(1), row, row, row]).areas(screen);
+
+    let own = client.member().and_then(|me| state.members.iter().position(|id| **id == *me));
+    let focus = own.and_then(|seat| state.positions.get(seat).copied());
+    let focus = focus.or(state.last_move.as_ref().map(|played| played.to)).unwrap_or(1);
+    let space = Rect { width: middle.width - (PANEL_WIDTH + 1).max(middle.width / 3), ..middle };
+    let grid = Grid::new(state.settings.board.cells(), space, focus, &mut scene.scroll);
+    board::draw(state, &grid, frame.buffer_mut());
+
+    let x = grid.area.right() + 1;
+    let beside = Rect { x, width: (middle.right() - x).min(PANEL_WIDTH * 2), ..middle };
+    panel::draw(frame, beside, client, scene);
+    bars::draw_title(frame, title, client, scene);
+    frame.render_widget(bars::below_board(visit, below.width, grid.scrolls()), below);
+    bars::draw_status(frame, status, client, scene);
+    frame.render_widget(bars::hints(client, scene), hints);
+    let over =
+        if grid.area.width >= SMALLEST.0 - 4 { Rect { width: grid.area.width, ..middle } } else { middle };
+    match scene.mode {
+        Mode::Help => draw_card(frame, over, "Keys", keys::HELP.iter().map(explained).collect()),
+        Mode::Verdict => {
+            draw_card(frame, over, "Game over", scene.verdict.iter().map(panel::styled).collect())
+        }
+        _ => {}
+    }
+}
+
+fn explained(&(key, does): &(&str, &'static str)) -> Line<'static> {
+    vec![Span::styled(format!("{key:>5}  "), palette::STRONG), does.into()].into()
+}
+
+/// A box in the middle of `area`.
+fn draw_card(frame: &mut Frame<'_>, area: Rect, title: &str, text: Text<'_>) {
+    const FRAME: (u16, u16) = (4, 2);
+    let (text, width) = (wrapped(text), area.width.min(76));
+    let height = height_of(&text, width - FRAME.0, area.height - FRAME.1) + FRAME.1;
+    let card = area.centered(Constraint::Length(width), Constraint::Length(height));
+    let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
+    let block = block.title(format!(" {title} ")).title_bottom(Line::from(" esc closes ").right_aligned());
+    frame.render_widget(Clear, card);
+    frame.render_widget(text.block(block), card);
+}
+
+fn wrapped<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
+    Paragraph::new(text).wrap(Wrap { trim: false })
+}
+
+/// The rows that `text` fills at this width, up to `most`.
+fn height_of(text: &Paragraph<'_>, width: u16, most: u16) -> u16 {
+    let mut trial = Buffer::empty(Rect::new(0, 0, width, most));
+    text.render(trial.area, &mut trial);
+    let is_filled = |&y: &u16| (0..width).any(|x| trial[(x, y)].symbol() != " ");
+    (0..most).rfind(is_filled).map_or(0, |y| y + 1)
+}
+
+/// `text`, shortened to `width` columns between two characters.
+fn cut(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let (span, mut used) = (Span::raw(text), 0);
+    let characters = span.styled_graphemes(Style::new()).map(|character| character.symbol);
+    let fitting = characters.take_while(|character| {
+        used += character.width();
+        used < width
+    });
+    fitting.chain(["…"]).collect()
+}

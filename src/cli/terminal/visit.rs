@@ -1,0 +1,105 @@
+//! A stay in a room, whether it is drawn or printed.
+
+use std::time::Duration;
+
+use ladders_protocol::VerifyError;
+use ladders_protocol::wire::{Command, Phase};
+
+use super::Failure;
+use super::seats::SavedSeat;
+use crate::client::{Client, Error, Link, Update};
+
+/// How long to wait for the server to confirm that a member has left.
+const LEAVE_TIME: Duration = Duration::from_secs(2);
+
+pub(super) struct Visit {
+    pub(super) client: Client,
+    seat: Option<SavedSeat>,
+    /// The link to pass on.
+    pub(super) invite: Link,
+    /// Something to say on arrival.
+    pub(super) greeting: Option<String>,
+    /// The host starts the first game when this many seats are taken.
+    pub(super) start_with: Option<usize>,
+    /// The player and the bots that they asked for, and at least two.
+    pub(super) least_players: usize,
+    /// The first record that was not accepted, which sets the exit status.
+    failed_check: Option<Failure>,
+}
+
+/// Why a visit ends.
+pub(super) enum Parting {
+    /// The player has had enough. Unless they are in a game, they give up their seat.
+    Done,
+    /// A signal. The seat is kept.
+    Interrupted,
+    /// The client is no longer in the room.
+    Lost(Error),
+}
+
+impl Visit {
+    pub(super) fn new(invite: Link, client: Client, seat: Option<SavedSeat>) -> Self {
+        Self { client, seat, invite, greeting: None, start_with: None, least_players: 2, failed_check: None }
+    }
+
+    /// The next update. Safe to cancel.
+    pub(super) async fn next(&mut self) -> Result<Update, Error> {
+        let state = self.client.state();
+        let is_ready = self.client.is_host() && !state.in_game();
+        if self.start_with.take_if(|seats| is_ready && state.players.len() >= *seats).is_some() {
+            self.client.send(Command::Start)?;
+        } else if state.phase == Phase::Playing {
+            self.start_with = None;
+        }
+        let update = self.client.next().await?;
+        if let Update::Checked { verdict: Err(error), .. } = &update {
+            self.failed_check.get_or_insert_with(|| match error {
+                Error::Record(VerifyError::Wrong(_)) => Failure::wrong(error),
+                _ => Failure::input(format!("the game could not be checked: {error}")),
+            });
+        }
+        Ok(update)
+    }
+
+    /// Whether this member has a seat in the game that is on, or has just ended.
+    pub(super) fn is_in_the_game(&self) -> bool {
+        let state = self.client.state();
+        let is_shuffling = state.phase == Phase::Shuffling;
+        self.client.member().is_some_and(|me| is_shuffling || state.members.iter().any(|id| **id == *me))
+    }
+
+    pub(super) async fn end(mut self, parting: Result<Parting, Failure>) -> Result<(), Failure> {
+        let is_playing = self.client.state().in_game() && self.is_in_the_game();
+        let is_unseated = match &parting {
+            Ok(Parting::Done) => self.seat.is_some() && !is_playing && self.leave().await,
+            Ok(Parting::Lost(error)) => {
+                matches!(error, Error::Closed { code: 4000.., .. } | Error::Refused(_))
+            }
+            Ok(Parting::Interrupted) | Err(_) => false,
+        };
+        match self.seat {
+            Some(seat) if is_unseated => seat.forget()?,
+            Some(_) => eprintln!("Your seat is kept: ladders play {}", self.client.invite()),
+            None => {}
+        }
+        // Closing waits for a connection that is being opened, and the player should not.
+        _ = tokio::time::timeout(LEAVE_TIME, self.client.close()).await;
+        match (self.failed_check, parting?) {
+            (Some(failure), _) => Err(failure),
+            (None, Parting::Lost(error)) => Err(Failure::input(error)),
+            (None, _) => Ok(()),
+        }
+    }
+
+    /// Gives up the seat, and says whether the server confirmed it.
+    async fn leave(&mut self) -> bool {
+        let confirmed = async {
+            self.client.send(Command::Leave)?;
+            loop {
+                self.client.next().await?;
+            }
+        };
+        let outcome: Result<Result<(), Error>, _> = tokio::time::timeout(LEAVE_TIME, confirmed).await;
+        matches!(outcome, Ok(Err(Error::Closed { .. } | Error::Refused(_))))
+    }
+}

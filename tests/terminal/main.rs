@@ -1,0 +1,10 @@
+//! `ladders play` and `ladders watch`, in a pseudo-terminal and in a pipe.
+
+#![cfg(unix)]
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+
+mod piped;
+mod pty;
+mod screens;
