@@ -14,7 +14,8 @@ use super::fanout::Fanout;
 use super::forecasting::{self, Forecasting};
 use super::house::{House, unavailable};
 use super::ledger::Unreadable;
-use super::mail::{Arrival, Mail};
+use super::mail::{Arrival, Entrance, Mail};
+use super::remote::{Errand, Relayed, Remote};
 use super::settings;
 use super::table::{Fate, Input, Table};
 use crate::store::{Claim, Epoch, RoomId, StoreError};
@@ -29,6 +30,8 @@ pub(super) struct Actor {
     epoch: Epoch,
     table: Table,
     fanout: Fanout,
+    /// There once a socket on another server has come.
+    remote: Option<Box<Remote>>,
     forecasting: Option<Box<Forecasting>>,
     /// The `seq` of the last event that was shown.
     shown: u64,
@@ -56,6 +59,7 @@ impl Actor {
             room: claim.room,
             epoch: claim.epoch,
             fanout: Fanout::default(),
+            remote: None,
             forecasting: None,
             shown: claim.seq,
             stale: false,
@@ -114,44 +118,64 @@ impl Actor {
 
     async fn read(&mut self, mail: Mail) -> ControlFlow<()> {
         match mail {
-            Mail::Command(visit, mut request) => {
-                let id = request.id.clone();
-                let mut outcome = Ok(());
-                if matches!(request.command, Command::Configure(_)) {
-                    outcome = Box::pin(self.prepare_settings(visit, &mut request)).await;
-                }
-                if outcome.is_ok() {
-                    outcome = self.step(Input::Command(visit, request)).await;
-                }
-                if let Err(refusal) = outcome {
-                    self.deliver([Delivery::refusal(visit, *refusal, id)]);
-                }
-            }
+            Mail::Command(visit, request) => self.command(visit, request).await,
             Mail::Enter(arrival) => {
                 let Arrival { visit, entrance, subscriber, reply } = *arrival;
                 self.fanout.expect(visit, subscriber, reply);
-                if let Err(refusal) = self.step(Input::Enter(visit, Box::new(entrance))).await {
-                    self.deliver([Delivery::Answer(visit, Err(refusal))]);
-                }
+                Box::pin(self.enter(visit, Box::new(entrance))).await;
             }
             Mail::Exit { visit, spoke } => {
                 self.fanout.forget(visit);
                 self.note(Input::Exit { visit, spoke }).await;
             }
+            Mail::Relayed(relayed) => Box::pin(self.run_errand(*relayed)).await,
             Mail::Announce(text) => self.note(Input::Announce(text)).await,
             // Whoever asked may have gone, and then needs no answer.
             Mail::Describe { watch_only, reply } => {
                 self.now = Instant::now();
-                _ = reply.send(if self.stale {
-                    Err(unavailable().into())
-                } else {
-                    Ok(self.table.summary(watch_only))
-                });
+                let summary = (!self.stale).then(|| self.table.summary(watch_only));
+                _ = reply.send(summary.ok_or_else(|| unavailable().into()));
             }
             Mail::Close(reply) => _ = reply.send(self.step(Input::Close).await),
+            Mail::Doubt => self.stale = true,
             Mail::Stop => return Break(()),
         }
         Continue(())
+    }
+
+    async fn run_errand(&mut self, Relayed { publisher, receipt, errand }: Relayed) {
+        let epoch = self.epoch;
+        self.remote.get_or_insert_with(|| Remote::new(publisher, epoch)).acknowledge(receipt);
+        match errand {
+            Errand::Command(visit, request) => self.command(visit, request).await,
+            Errand::Enter(visit, entrance) => self.enter(visit, entrance).await,
+            Errand::Exit { visit, spoke } => self.note(Input::Exit { visit, spoke }).await,
+            Errand::Roster(visitors) => self.note(Input::Roster(receipt.relay, visitors)).await,
+            Errand::Probe => {
+                self.now = Instant::now();
+                self.deliver(&mut Vec::new());
+            }
+        }
+    }
+
+    async fn enter(&mut self, visit: VisitId, entrance: Box<Entrance>) {
+        if let Err(refusal) = self.step(Input::Enter(visit, entrance)).await {
+            self.deliver(&mut vec![Delivery::Answer(visit, Err(refusal))]);
+        }
+    }
+
+    async fn command(&mut self, visit: VisitId, mut request: Box<Request>) {
+        let id = request.id.clone();
+        let mut outcome = Ok(());
+        if matches!(request.command, Command::Configure(_)) {
+            outcome = Box::pin(self.prepare_settings(visit, &mut request)).await;
+        }
+        if outcome.is_ok() {
+            outcome = self.step(Input::Command(visit, request)).await;
+        }
+        if let Err(refusal) = outcome {
+            self.deliver(&mut vec![Delivery::refusal(visit, *refusal, id)]);
+        }
     }
 
     async fn prepare_settings(&mut self, visit: VisitId, request: &mut Request) -> Result<(), Box<Refusal>> {
@@ -197,8 +221,8 @@ impl Actor {
 
     async fn show(&mut self) {
         if self.stale {
-            let notices = std::mem::take(&mut self.table.deliveries);
-            return self.deliver(notices);
+            let mut notices = std::mem::take(&mut self.table.deliveries);
+            return self.deliver(&mut notices);
         }
         self.table.settle(self.now);
         self.shown = self.table.seq();
@@ -208,15 +232,18 @@ impl Actor {
             tracing::warn!(room = self.room, %error, "a room could not be listed");
         }
         let mut deliveries = std::mem::take(&mut self.table.deliveries);
-        self.deliver(deliveries.drain(..));
+        self.deliver(&mut deliveries);
         // Keeps the buffer that a move needs, and not one that grew for a crowd.
         deliveries.shrink_to(4);
         self.table.deliveries = deliveries;
         forecasting::keep_up(&mut self.forecasting, &self.table, &*self.house.workshop);
     }
 
-    fn deliver(&mut self, deliveries: impl IntoIterator<Item = Delivery>) {
-        self.fanout.deliver(deliveries);
+    fn deliver(&mut self, deliveries: &mut Vec<Delivery>) {
+        if let Some(remote) = &mut self.remote {
+            remote.publish(self.shown, deliveries);
+        }
+        self.fanout.deliver(deliveries.drain(..));
     }
 
     async fn meet(&mut self, fate: Fate) -> Result<(), Box<Refusal>> {
@@ -268,7 +295,7 @@ impl Actor {
             }
             for message in events.into_iter().take((claim.seq - self.shown) as usize) {
                 self.shown += 1;
-                self.deliver([Delivery::Event { seq: self.shown, message }]);
+                self.deliver(&mut vec![Delivery::Event { seq: self.shown, message }]);
             }
         }
         if self.shown > claim.seq { Err(StoreError::Conflict) } else { Ok(claim) }

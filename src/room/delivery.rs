@@ -4,17 +4,22 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 use ladders_protocol::wire::{MemberId, Notice, Refusal, RequestId, Welcome};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-/// One stay of one socket in one room. It is unique across the servers of a cluster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// One stay of one socket in one room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct VisitId {
-    pub node: u64,
+    /// The relay that it comes through, or [`VisitId::DIRECT`].
+    pub relay: u64,
     pub serial: u64,
 }
 
+impl VisitId {
+    pub(crate) const DIRECT: u64 = 0;
+}
+
 /// Who is behind a visit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Visitor {
     pub id: MemberId,
     pub spectator: bool,
@@ -24,7 +29,7 @@ pub(crate) struct Visitor {
 }
 
 /// What a visitor is told first: `welcome`, the events they missed, then `notices`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Admission {
     pub visitor: Visitor,
     pub welcome: Welcome,
@@ -33,7 +38,7 @@ pub(crate) struct Admission {
     pub notices: Vec<Notice>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Group {
     Everyone,
     Members,
@@ -41,20 +46,29 @@ pub(crate) enum Group {
     WantingOdds,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Delivery {
     /// An event, which goes to everyone.
     Event {
         seq: u64,
+        #[serde(with = "as_json")]
         message: Bytes,
     },
-    Broadcast(Group, Bytes),
-    Tell(VisitId, Bytes),
+    Broadcast(Group, #[serde(with = "as_json")] Bytes),
+    Tell(VisitId, #[serde(with = "as_json")] Bytes),
     Answer(VisitId, Result<Box<Admission>, Box<Refusal>>),
     Dismiss(VisitId, Farewell),
 }
 
 impl Delivery {
+    /// The one visit that it is for, if it is not for many.
+    pub(crate) fn visit(&self) -> Option<VisitId> {
+        match self {
+            Self::Tell(visit, _) | Self::Answer(visit, _) | Self::Dismiss(visit, _) => Some(*visit),
+            Self::Event { .. } | Self::Broadcast(..) => None,
+        }
+    }
+
     pub(crate) fn refusal(visit: VisitId, mut refusal: Refusal, id: Option<RequestId>) -> Self {
         refusal.id = id;
         Self::Tell(visit, encode(&Notice::Error(Box::new(refusal))))
@@ -62,7 +76,7 @@ impl Delivery {
 }
 
 /// Why a visit is over: a WebSocket close code, and its reason.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Farewell {
     pub code: u16,
     pub reason: Cow<'static, str>,
@@ -80,4 +94,19 @@ pub(crate) fn encode(message: &impl Serialize) -> Bytes {
     let mut json = Vec::with_capacity(256);
     serde_json::to_writer(&mut json, message).expect("messages are plain JSON");
     json.into()
+}
+
+/// An encoded message travels to other servers as it is.
+mod as_json {
+    use bytes::Bytes;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use serde_json::value::RawValue;
+
+    pub(super) fn serialize<S: Serializer>(message: &Bytes, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::from_slice::<&RawValue>(message).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Bytes, D::Error> {
+        Ok(Bytes::copy_from_slice(<&RawValue>::deserialize(deserializer)?.get().as_bytes()))
+    }
 }

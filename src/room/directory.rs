@@ -27,6 +27,11 @@ pub(crate) trait Directory: Send + Sync {
     async fn census(&self) -> Result<Vec<RoomSummary>, Refusal>;
 
     async fn announce(&self, text: Arc<str>) -> Result<(), Refusal>;
+
+    /// Whether rooms on other servers can be reached.
+    fn is_connected(&self) -> bool {
+        true
+    }
 }
 
 /// The rooms of this server. Each has at most one task.
@@ -52,6 +57,10 @@ impl Rooms {
 
     pub(crate) fn in_memory(&self) -> usize {
         self.0.doors.lock().as_ref().map_or(0, HashMap::len)
+    }
+
+    pub(crate) fn get(&self, room: RoomId) -> Option<Door> {
+        self.0.doors.lock().as_ref()?.get(&room).cloned()
     }
 
     /// The room's door, starting its task if need be. A new room comes with its `claim`.
@@ -124,6 +133,11 @@ impl Rooms {
         self.0.doors.lock().iter().flat_map(HashMap::values).cloned().collect()
     }
 
+    pub(crate) async fn tell_all(&self, mail: impl Fn() -> Mail) {
+        // A room that is gone need not know.
+        futures::future::join_all(self.doors().iter().map(|door| door.send(mail()))).await;
+    }
+
     /// Lets every room finish the step it is in, and tells everyone in it to resume.
     pub(crate) async fn stop(&self) {
         let doors = self.0.doors.lock().take().unwrap_or_default();
@@ -151,10 +165,7 @@ impl Directory for Rooms {
     }
 
     async fn announce(&self, text: Arc<str>) -> Result<(), Refusal> {
-        for door in self.doors() {
-            // A room that is gone has nobody to tell.
-            _ = door.send(Mail::Announce(text.clone())).await;
-        }
+        self.tell_all(|| Mail::Announce(text.clone())).await;
         Ok(())
     }
 }

@@ -53,6 +53,13 @@ impl Fanout {
         self.waiting.push(Waiting { visit, subscriber, reply });
     }
 
+    /// Answers every request to enter that the room has not.
+    pub(crate) fn refuse_the_waiting(&mut self, refusal: &Refusal) {
+        for visit in self.waiting.iter().map(|waiting| waiting.visit).collect::<Vec<_>>() {
+            self.answer(visit, Err(refusal.clone().into()));
+        }
+    }
+
     pub(crate) fn forget(&mut self, visit: VisitId) {
         if self.take_member(visit).is_none()
             && let Some(audience) = &self.audience

@@ -112,6 +112,6 @@ pub(crate) struct Forecast {
     pub exact: bool,
 }
 
-pub(super) fn unavailable() -> Refusal {
+pub(crate) fn unavailable() -> Refusal {
     Refusal::new(Code::Unavailable, "The server cannot do this right now. Try again in a moment.")
 }

@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use ladders_protocol::Digest;
 use ladders_protocol::wire::{Refusal, Request, RoomSummary};
+use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, mpsc, oneshot};
 
 use super::delivery::{Admission, VisitId};
 use super::fanout::Subscriber;
+use super::remote::Relayed;
 
 /// A full mailbox makes senders wait, and so stop reading their sockets.
 const MAILBOX: usize = 32;
 
 /// A request to enter a room.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entrance {
     pub way: Way,
     /// The token itself never reaches a room.
@@ -25,7 +27,7 @@ pub(crate) struct Entrance {
     pub log: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Way {
     Join { next_game: bool },
     QuickMatch,
@@ -57,6 +59,9 @@ pub(crate) enum Mail {
     Announce(Arc<str>),
     /// The operator ends the room for good.
     Close(Reply<()>),
+    Relayed(Box<Relayed>),
+    /// This server may have lost its rooms to another, and only the store can say.
+    Doubt,
     /// The server is stopping.
     Stop,
 }

@@ -55,7 +55,6 @@ impl Visit {
 pub(crate) struct Reception {
     rooms: Rooms,
     pub directory: Arc<dyn Directory>,
-    node: u64,
     visits: AtomicU64,
 }
 
@@ -70,9 +69,8 @@ struct Guest<'a> {
 type Entered = Result<(Visit, Box<Admission>), Refusal>;
 
 impl Reception {
-    /// `node` tells this server's visits from those of others in a cluster.
-    pub(crate) fn new(rooms: Rooms, directory: Arc<dyn Directory>, node: u64) -> Self {
-        Self { rooms, directory, node, visits: AtomicU64::new(0) }
+    pub(crate) fn new(rooms: Rooms, directory: Arc<dyn Directory>) -> Self {
+        Self { rooms, directory, visits: AtomicU64::new(0) }
     }
 
     pub(crate) fn house(&self) -> &House {
@@ -141,7 +139,7 @@ impl Reception {
     }
 
     async fn visit(&self, alias: &str, guest: &Guest<'_>) -> Entered {
-        let id = VisitId { node: self.node, serial: self.visits.fetch_add(1, Ordering::Relaxed) };
+        let id = VisitId { relay: VisitId::DIRECT, serial: self.visits.fetch_add(1, Ordering::Relaxed) };
         let arrive = |reply| {
             let (entrance, subscriber) = (guest.entrance.clone(), guest.subscriber.clone());
             Mail::Enter(Box::new(Arrival { visit: id, entrance, subscriber, reply }))
@@ -273,7 +271,7 @@ impl Reception {
     }
 }
 
-fn room_not_found() -> Refusal {
+pub(crate) fn room_not_found() -> Refusal {
     Refusal::new(Code::RoomNotFound, "No room has this code. Check it, or ask for a new invite.")
 }
 
@@ -281,7 +279,7 @@ fn already_in_room() -> Refusal {
     Refusal::new(Code::AlreadyInRoom, "This socket is in a room already. Open another.")
 }
 
-fn store_failed(error: StoreError) -> Refusal {
+pub(crate) fn store_failed(error: StoreError) -> Refusal {
     tracing::warn!(%error, "a room could not be reached");
     unavailable()
 }

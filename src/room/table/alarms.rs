@@ -60,7 +60,7 @@ impl Table {
             Alarm::Presence => {
                 self.attendance.presence_told(now);
                 self.listing_is_due = true;
-                self.broadcast(Group::Everyone, &self.attendance.presence());
+                self.broadcast(Group::Everyone, &self.attendance.presence(now));
             }
             Alarm::FreeSeat(member) => self.unseat(&member),
             Alarm::PassHost(member) => self.record(Event::Host { member: Some(member) }),

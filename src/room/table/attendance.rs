@@ -11,6 +11,8 @@ use crate::room::delivery::{VisitId, Visitor};
 /// Changes of presence are told at most this often, and less often to a large audience.
 const PRESENCE_GAP: Duration = Duration::from_millis(200);
 const PRESENCE_GAP_PER_SPECTATOR: Duration = Duration::from_micros(300);
+/// After a restart or a takeover, how long members have to turn up before they count as away.
+const TIME_TO_REPORT: Duration = Duration::from_secs(2);
 const SPECTATORS_LISTED: usize = 200;
 
 struct MemberVisit {
@@ -23,6 +25,7 @@ struct MemberVisit {
 /// A member without a socket.
 pub(super) struct Absence {
     pub member: MemberId,
+    /// In the future while nobody knows yet.
     pub since: Instant,
     /// They took a seat and went without another word.
     pub ghost: bool,
@@ -38,6 +41,7 @@ pub(super) struct Attendance {
     empty_since: Option<Instant>,
     changed: bool,
     told_at: Instant,
+    recount_at: Option<Instant>,
 }
 
 impl Attendance {
@@ -50,6 +54,7 @@ impl Attendance {
             empty_since: Some(now),
             changed: false,
             told_at: now,
+            recount_at: None,
         }
     }
 
@@ -139,24 +144,31 @@ impl Attendance {
         }
     }
 
+    pub(super) fn wait_for_news(&mut self, now: Instant) {
+        self.away.iter_mut().for_each(|absence| absence.since = now + TIME_TO_REPORT);
+        self.recount_at = Some(now + TIME_TO_REPORT);
+    }
+
     /// Whoever is dealt into a game keeps their seat.
     pub(super) fn confirm_everyone(&mut self) {
         self.members.iter_mut().for_each(|member| member.unconfirmed = false);
         self.away.iter_mut().for_each(|absence| absence.ghost = false);
     }
 
-    pub(super) fn presence(&self) -> Notice {
-        let away = self.away.iter().map(|absence| absence.member.clone()).collect();
+    pub(super) fn presence(&self, now: Instant) -> Notice {
+        let away = self.away.iter().filter(|absence| absence.since <= now);
+        let away = away.map(|absence| absence.member.clone()).collect();
         Notice::Presence { away, spectators: self.spectators.len() }
     }
 
     pub(super) fn presence_due(&self) -> Option<Instant> {
         let audience = u32::try_from(self.spectators.len()).unwrap_or(u32::MAX);
-        self.changed.then(|| self.told_at + PRESENCE_GAP + PRESENCE_GAP_PER_SPECTATOR * audience)
+        self.changed.then(|| self.told_at + PRESENCE_GAP + PRESENCE_GAP_PER_SPECTATOR * audience).or(self.recount_at)
     }
 
     pub(super) fn presence_told(&mut self, now: Instant) {
         (self.changed, self.told_at) = (false, now);
+        self.recount_at.take_if(|at| *at <= now);
     }
 
     pub(super) fn latest_spectators(&self, name: impl Fn(&Visitor) -> String) -> Vec<Spectator> {

@@ -1,10 +1,12 @@
 //! Letting people in, and sending them away.
 
+use std::collections::BTreeSet;
+
 use ladders_protocol::wire::{Code, Event, MemberId, Notice, Phase, Refusal, Welcome, close};
 use tokio::time::Instant;
 
 use super::{Table, Verdict, require};
-use crate::room::delivery::{Admission, Delivery, Farewell, VisitId, Visitor};
+use crate::room::delivery::{Admission, Delivery, Farewell, Group, VisitId, Visitor};
 use crate::room::house::unavailable;
 use crate::room::ledger::Member;
 use crate::room::mail::{Entrance, Way};
@@ -135,13 +137,30 @@ impl Table {
         let offered = self.bots_are_offered() && !visitor.spectator;
         let notices = [
             self.clock.as_ref().map(|clock| clock.notice(now)),
-            Some(self.attendance.presence()),
+            Some(self.attendance.presence(now)),
             self.chat_history(&visitor),
             self.odds_of_this_game().filter(|_| visitor.wants_odds).cloned(),
             offered.then_some(Notice::BotsOffered),
         ];
         let admission = Admission { visitor, welcome, seq, notices: notices.into_iter().flatten().collect() };
         self.deliveries.push(Delivery::Answer(visit, Ok(Box::new(admission))));
+    }
+
+    /// Makes the visits through one relay those that it lists. They may have missed the clock.
+    pub(super) fn take_roster(&mut self, relay: u64, visitors: Vec<(VisitId, Visitor)>, now: Instant) {
+        let known = self.attendance.everyone().map(|(visit, _)| visit).filter(|visit| visit.relay == relay);
+        let mut gone: BTreeSet<VisitId> = known.collect();
+        if let Some(clock) = self.clock.filter(|_| !visitors.is_empty()) {
+            self.broadcast(Group::Everyone, &clock.notice(now));
+        }
+        for (visit, visitor) in visitors {
+            if !gone.remove(&visit) {
+                self.attendance.enter(visit, visitor, false, now);
+                self.expires_at = None;
+            }
+        }
+        gone.into_iter().for_each(|visit| self.attendance.exit(visit, true, now));
+        self.rearranged = true;
     }
 
     /// Sends away whoever may no longer be here, and notes which members are away.

@@ -39,6 +39,8 @@ pub(super) enum Input {
         visit: VisitId,
         spoke: bool,
     },
+    /// All who are here through this relay.
+    Roster(u64, Vec<(VisitId, Visitor)>),
     /// The time that [`Table::next_alarm`] named has come.
     Alarm,
     Announce(Arc<str>),
@@ -103,6 +105,9 @@ impl Table {
             fate: None,
         };
         table.settle(now);
+        if claim.due_in.is_none() && claim.seq > 1 {
+            table.attendance.wait_for_news(now);
+        }
         table.deliveries.clear();
         Ok(table)
     }
@@ -146,6 +151,7 @@ impl Table {
                 }
             }
             Input::Exit { visit, spoke } => self.attendance.exit(visit, spoke, now),
+            Input::Roster(relay, visitors) => self.take_roster(relay, visitors, now),
             Input::Alarm => self.ring(now),
             Input::Announce(text) => {
                 self.broadcast(Group::Everyone, &Notice::Announcement { text: text.to_string() })

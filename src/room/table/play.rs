@@ -2,6 +2,7 @@
 
 use ladders_protocol::wire::{Code, Event, GameSummary, Next, Outcome, Phase, Refusal};
 use ladders_protocol::{Record, Seat};
+use tokio::time::Instant;
 
 use super::{Table, Verdict, require};
 use crate::room::delivery::Visitor;
@@ -18,10 +19,10 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn throw_for(&mut self, turn: u32) -> Verdict {
+    pub(super) fn throw_for(&mut self, turn: u32, now: Instant) -> Verdict {
         let next = self.check_playing(None)?;
         check_turn(next, turn)?;
-        let away = self.attendance.absence(&next.member).is_some();
+        let away = self.attendance.absence(&next.member).is_some_and(|absence| absence.since <= now);
         require(away, Code::NotAway, "This player is here, and can throw for themselves.")?;
         self.check_not_paused()?;
         self.throw(true);

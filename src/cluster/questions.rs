@@ -1,0 +1,108 @@
+//! What one node asks of others apart from play: a room's summary, and the operator's commands.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::{Message, SubscribeError};
+use futures::StreamExt as _;
+use ladders_protocol::wire::{Refusal, RoomSummary};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+
+use super::Node;
+use super::bus::Bus;
+use crate::room::{Directory as _, Mail, Reply, encode, unavailable};
+use crate::store::RoomId;
+
+const ANSWERED_AT_ONCE: usize = 64;
+const ANSWER_WITHIN: Duration = Duration::from_secs(3);
+/// Nobody knows how many nodes will answer a census, so it ends when they have been quiet this long.
+const CENSUS_QUIET: Duration = Duration::from_secs(1);
+const ROOMS_IN_AN_ANSWER: usize = 25;
+
+#[derive(Serialize, Deserialize)]
+enum Question {
+    Describe { room: RoomId, watch_only: bool },
+    Close { room: RoomId },
+    Census,
+    Announce(Arc<str>),
+}
+
+/// Subscribes, and gives the task that answers.
+pub(super) async fn serve(node: Arc<Node>) -> Result<impl Future<Output = ()>, SubscribeError> {
+    let bus = &node.bus;
+    let own = bus.client.subscribe(bus.questions(Some(&bus.node))).await?;
+    let general = bus.client.subscribe(bus.questions(None)).await?;
+    Ok(futures::stream::select(own, general).for_each_concurrent(ANSWERED_AT_ONCE, move |message| answer(node.clone(), message)))
+}
+
+async fn answer(node: Arc<Node>, message: Message) {
+    let answers = match serde_json::from_slice(&message.payload) {
+        Ok(Question::Describe { room, watch_only }) => {
+            vec![encode(&ask_room(&node, room, |reply| Mail::Describe { watch_only, reply }).await)]
+        }
+        Ok(Question::Close { room }) => vec![encode(&ask_room(&node, room, Mail::Close).await)],
+        Ok(Question::Census) => match node.rooms.census().await {
+            Ok(rooms) => rooms.chunks(ROOMS_IN_AN_ANSWER).map(|part| encode(&Ok::<_, Refusal>(part))).collect(),
+            failed => vec![encode(&failed)],
+        },
+        Ok(Question::Announce(text)) => return node.rooms.tell_all(|| Mail::Announce(text.clone())).await,
+        Err(_) => return tracing::warn!("a question from another node cannot be read"),
+    };
+    if let Some(asker) = message.reply {
+        answers.into_iter().for_each(|answer| node.bus.post(asker.clone(), answer));
+    }
+}
+
+async fn ask_room<T>(node: &Node, room: RoomId, mail: impl FnOnce(Reply<T>) -> Mail) -> Result<T, Refusal> {
+    node.rooms.open(room, None)?.ask(mail).await.map_err(|_| unavailable())?
+}
+
+fn failed(error: impl std::fmt::Display) -> Refusal {
+    tracing::debug!(%error, "another node gave no answer");
+    unavailable()
+}
+
+pub(super) fn describe(node: &Node, owner: &str, room: RoomId, watch_only: bool, reply: Reply<RoomSummary>) {
+    forward(node, owner, &Question::Describe { room, watch_only }, reply);
+}
+
+pub(super) fn close(node: &Node, owner: &str, room: RoomId, reply: Reply<()>) {
+    forward(node, owner, &Question::Close { room }, reply);
+}
+
+fn forward<T: DeserializeOwned + Send + 'static>(node: &Node, owner: &str, question: &Question, reply: Reply<T>) {
+    let (client, subject, question) = (node.bus.client.clone(), node.bus.questions(Some(owner)), encode(question));
+    node.spawn(async move {
+        let answer = async {
+            let message = timeout(ANSWER_WITHIN, client.request(subject, question)).await.map_err(failed)?;
+            serde_json::from_slice(&message.map_err(failed)?.payload).map_err(failed)?
+        };
+        let answer: Result<T, Refusal> = answer.await;
+        // Whoever asked may have gone, and then needs no answer.
+        _ = reply.send(answer.map_err(Box::new));
+    });
+}
+
+fn check_connected(bus: &Bus) -> Result<(), Refusal> {
+    bus.is_connected().then_some(()).ok_or_else(unavailable)
+}
+
+pub(super) async fn census(bus: &Bus) -> Result<Vec<RoomSummary>, Refusal> {
+    check_connected(bus)?;
+    let inbox = bus.client.new_inbox();
+    let mut answers = bus.client.subscribe(inbox.clone()).await.map_err(failed)?;
+    bus.client.publish_with_reply(bus.questions(None), inbox, encode(&Question::Census)).await.map_err(failed)?;
+    let mut rooms = Vec::new();
+    while let Ok(Some(answer)) = timeout(CENSUS_QUIET, answers.next()).await {
+        let part: Result<Vec<RoomSummary>, Refusal> = serde_json::from_slice(&answer.payload).map_err(failed)?;
+        rooms.extend(part?);
+    }
+    Ok(rooms)
+}
+
+pub(super) async fn announce(bus: &Bus, text: Arc<str>) -> Result<(), Refusal> {
+    check_connected(bus)?;
+    bus.client.publish(bus.questions(None), encode(&Question::Announce(text))).await.map_err(failed)
+}
