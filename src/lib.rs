@@ -5,12 +5,13 @@ pub mod boardfile;
 #[doc(hidden)]
 pub mod cli;
 pub mod client;
+mod cluster;
 mod net;
+mod room;
+mod server;
 #[cfg(all(test, unix))]
 #[path = "../tests/services/mod.rs"]
 pub mod services;
-mod room;
-mod server;
 mod store;
 
 pub use ladders_protocol as protocol;

@@ -22,8 +22,11 @@ pub(super) async fn connect(urls: &str) -> Result<Client, String> {
     let mut options = ConnectOptions::new();
     let mut servers = Vec::new();
     for text in urls.split(',') {
-        let parsed = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "nats" | "tls") && url.has_host());
-        let mut url = parsed.ok_or("--nats takes URLs such as nats://host:4222 or tls://user:password@host:4222")?;
+        let parsed = Url::parse(text.trim())
+            .ok()
+            .filter(|url| matches!(url.scheme(), "nats" | "tls") && url.has_host());
+        let mut url =
+            parsed.ok_or("--nats takes URLs such as nats://host:4222 or tls://user:password@host:4222")?;
         let decoded = |part| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
         options = match (url.username(), url.password()) {
             ("", None) => options,
@@ -44,7 +47,9 @@ pub(super) async fn connect(urls: &str) -> Result<Client, String> {
         .reconnect_delay_callback(|attempts| Duration::from_millis(100) * attempts.min(5) as u32)
         .event_callback(|event| async move {
             match event {
-                Event::SlowConsumer(_) | Event::ServerError(_) => tracing::warn!(%event, "NATS reports a fault"),
+                Event::SlowConsumer(_) | Event::ServerError(_) => {
+                    tracing::warn!(%event, "NATS reports a fault")
+                }
                 _ => tracing::debug!(%event, "NATS"),
             }
         })
@@ -69,12 +74,23 @@ pub(super) struct Bus {
 }
 
 impl Bus {
-    pub(super) fn new(client: Client, identity: &Identity, node: &str, connected: watch::Sender<bool>) -> Self {
+    pub(super) fn new(
+        client: Client,
+        identity: &Identity,
+        node: &str,
+        connected: watch::Sender<bool>,
+    ) -> Self {
         // Clusters with databases of their own can share one NATS.
         let cluster = Digest::of(&[b"ladders/cluster", identity.generation.as_bytes()]).to_string();
         let (outgoing, queue) = mpsc::channel(QUEUE);
         tokio::spawn(send_in_order(client.clone(), queue));
-        Self { client, node: node.into(), prefix: format!("ladders.{VERSION}.{}", &cluster[..12]), outgoing, connected }
+        Self {
+            client,
+            node: node.into(),
+            prefix: format!("ladders.{VERSION}.{}", &cluster[..12]),
+            outgoing,
+            connected,
+        }
     }
 
     pub(super) fn bulletins(&self, room: RoomId) -> Subject {
@@ -107,7 +123,8 @@ impl Bus {
 
     pub(super) async fn flush(&self) {
         let (done, flushed) = oneshot::channel();
-        let flush = async { self.outgoing.send(Outgoing::Flush(done)).await.is_ok() && flushed.await.is_ok() };
+        let flush =
+            async { self.outgoing.send(Outgoing::Flush(done)).await.is_ok() && flushed.await.is_ok() };
         if timeout(FLUSH_WITHIN, flush).await != Ok(true) {
             tracing::warn!("the other nodes may not have been told that this one is leaving");
         }

@@ -39,7 +39,8 @@ pub(super) async fn serve(node: Arc<Node>) -> Result<impl Future<Output = ()>, S
                     gateways.retain(|_, gateway| !gateway.is_closed());
                 }
                 let (sender, queue) = mpsc::channel(QUEUE);
-                let publisher = Arc::new(Bulletins { bus: node.bus.clone(), subject: node.bus.bulletins(room) });
+                let publisher =
+                    Arc::new(Bulletins { bus: node.bus.clone(), subject: node.bus.bulletins(room) });
                 node.spawn(Gateway { door, publisher, relays: HashMap::new() }.run(queue));
                 gateways.insert(room, sender);
             }
@@ -83,11 +84,14 @@ impl Gateway {
     /// False once the room has gone.
     async fn read(&mut self, Letter { receipt, content, .. }: Letter) -> bool {
         if matches!(content, Content::Hello) {
-            let relay = KnownRelay { next_number: receipt.number, heard_at: Instant::now(), roster: Vec::new() };
+            let relay =
+                KnownRelay { next_number: receipt.number, heard_at: Instant::now(), roster: Vec::new() };
             self.relays.insert(receipt.relay, relay);
         }
         // After a lost letter, nothing may overtake it.
-        let Some(relay) = self.relays.get_mut(&receipt.relay).filter(|relay| relay.next_number == receipt.number) else {
+        let Some(relay) =
+            self.relays.get_mut(&receipt.relay).filter(|relay| relay.next_number == receipt.number)
+        else {
             return true;
         };
         (relay.next_number, relay.heard_at) = (receipt.number + 1, Instant::now());

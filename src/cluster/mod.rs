@@ -48,7 +48,8 @@ impl Joined {
     /// Begins to serve `rooms` to the other nodes, and theirs to this one.
     pub(crate) async fn start(self, rooms: Rooms) -> Result<Cluster, OpenError> {
         let Self { store, bus } = self;
-        let node = Arc::new(Node { store, bus, rooms, relays: Mutex::default(), leaving: CancellationToken::new() });
+        let node =
+            Arc::new(Node { store, bus, rooms, relays: Mutex::default(), leaving: CancellationToken::new() });
         let refused = |error| OpenError::new(format!("cannot subscribe on NATS: {error}"));
         node.spawn(gateway::serve(node.clone()).await.map_err(refused)?);
         node.spawn(questions::serve(node.clone()).await.map_err(refused)?);

@@ -68,7 +68,8 @@ impl Outbox {
     /// Nobody knows what became of the errands under way. Keeps those that can be sent again, and
     /// gives the others.
     pub(super) fn recall(&mut self) -> Vec<Item> {
-        let (again, lost): (Vec<_>, Vec<_>) = self.sent.drain(..).partition(|(.., item)| item.is_safe_to_repeat());
+        let (again, lost): (Vec<_>, Vec<_>) =
+            self.sent.drain(..).partition(|(.., item)| item.is_safe_to_repeat());
         again.into_iter().rev().for_each(|(_, at, item)| self.unsent.push_front((at, item)));
         lost.into_iter().map(|(.., item)| item).collect()
     }

@@ -34,7 +34,8 @@ pub(super) async fn serve(node: Arc<Node>) -> Result<impl Future<Output = ()>, S
     let bus = &node.bus;
     let own = bus.client.subscribe(bus.questions(Some(&bus.node))).await?;
     let general = bus.client.subscribe(bus.questions(None)).await?;
-    Ok(futures::stream::select(own, general).for_each_concurrent(ANSWERED_AT_ONCE, move |message| answer(node.clone(), message)))
+    Ok(futures::stream::select(own, general)
+        .for_each_concurrent(ANSWERED_AT_ONCE, move |message| answer(node.clone(), message)))
 }
 
 async fn answer(node: Arc<Node>, message: Message) {
@@ -44,7 +45,9 @@ async fn answer(node: Arc<Node>, message: Message) {
         }
         Ok(Question::Close { room }) => vec![encode(&ask_room(&node, room, Mail::Close).await)],
         Ok(Question::Census) => match node.rooms.census().await {
-            Ok(rooms) => rooms.chunks(ROOMS_IN_AN_ANSWER).map(|part| encode(&Ok::<_, Refusal>(part))).collect(),
+            Ok(rooms) => {
+                rooms.chunks(ROOMS_IN_AN_ANSWER).map(|part| encode(&Ok::<_, Refusal>(part))).collect()
+            }
             failed => vec![encode(&failed)],
         },
         Ok(Question::Announce(text)) => return node.rooms.tell_all(|| Mail::Announce(text.clone())).await,
@@ -72,8 +75,14 @@ pub(super) fn close(node: &Node, owner: &str, room: RoomId, reply: Reply<()>) {
     forward(node, owner, &Question::Close { room }, reply);
 }
 
-fn forward<T: DeserializeOwned + Send + 'static>(node: &Node, owner: &str, question: &Question, reply: Reply<T>) {
-    let (client, subject, question) = (node.bus.client.clone(), node.bus.questions(Some(owner)), encode(question));
+fn forward<T: DeserializeOwned + Send + 'static>(
+    node: &Node,
+    owner: &str,
+    question: &Question,
+    reply: Reply<T>,
+) {
+    let (client, subject, question) =
+        (node.bus.client.clone(), node.bus.questions(Some(owner)), encode(question));
     node.spawn(async move {
         let answer = async {
             let message = timeout(ANSWER_WITHIN, client.request(subject, question)).await.map_err(failed)?;
@@ -93,10 +102,14 @@ pub(super) async fn census(bus: &Bus) -> Result<Vec<RoomSummary>, Refusal> {
     check_connected(bus)?;
     let inbox = bus.client.new_inbox();
     let mut answers = bus.client.subscribe(inbox.clone()).await.map_err(failed)?;
-    bus.client.publish_with_reply(bus.questions(None), inbox, encode(&Question::Census)).await.map_err(failed)?;
+    bus.client
+        .publish_with_reply(bus.questions(None), inbox, encode(&Question::Census))
+        .await
+        .map_err(failed)?;
     let mut rooms = Vec::new();
     while let Ok(Some(answer)) = timeout(CENSUS_QUIET, answers.next()).await {
-        let part: Result<Vec<RoomSummary>, Refusal> = serde_json::from_slice(&answer.payload).map_err(failed)?;
+        let part: Result<Vec<RoomSummary>, Refusal> =
+            serde_json::from_slice(&answer.payload).map_err(failed)?;
         rooms.extend(part?);
     }
     Ok(rooms)

@@ -18,9 +18,10 @@ use super::letters::{Bulletin, Content, Letter, VISITORS_IN_A_LETTER};
 use super::outbox::{Item, Outbox, PATIENCE};
 use super::{Node, questions};
 use crate::room::{
-    Arrival, Delivery, Errand, Fanout, Farewell, Mail, RESTARTING, Receipt, VisitId, Visitor, encode, unavailable,
+    Arrival, Delivery, Errand, Fanout, Farewell, Mail, RESTARTING, Receipt, VisitId, Visitor, encode,
+    unavailable,
 };
-use crate::store::{Epoch, RoomId, StoreError};
+use crate::store::{Epoch, RoomId, Store as _, StoreError};
 
 /// With `PATIENCE`, this finds a dead owner about as soon as its lease runs out.
 pub(super) const PROBE_EVERY: Duration = Duration::from_secs(3);
@@ -149,7 +150,8 @@ impl Relay {
     }
 
     fn write_roster(&mut self) -> u64 {
-        let mut visitors: Vec<_> = self.visitors.iter().map(|(visit, visitor)| (*visit, visitor.clone())).collect();
+        let mut visitors: Vec<_> =
+            self.visitors.iter().map(|(visit, visitor)| (*visit, visitor.clone())).collect();
         while visitors.len() > VISITORS_IN_A_LETTER {
             self.write(Content::Visitors(visitors.split_off(visitors.len() - VISITORS_IN_A_LETTER)));
         }
@@ -166,7 +168,12 @@ impl Relay {
     fn lose_link(&mut self) {
         tracing::debug!(room = self.room, "a relay is looking for its room");
         let now = Instant::now();
-        self.link = Link::Seeking { since: now, retry_at: now, first_number: self.next_number, roster_is_stale: false };
+        self.link = Link::Seeking {
+            since: now,
+            retry_at: now,
+            first_number: self.next_number,
+            roster_is_stale: false,
+        };
         self.fanout.refuse_the_waiting(&unavailable());
         self.outbox.recall().into_iter().for_each(|item| self.refuse(item));
     }
@@ -189,7 +196,9 @@ impl Relay {
                 arrival.visit = through_here(arrival.visit);
                 self.submit(Item::Arrival(arrival));
             }
-            Mail::Command(visit, request) => self.submit(Item::Errand(Errand::Command(through_here(visit), request))),
+            Mail::Command(visit, request) => {
+                self.submit(Item::Errand(Errand::Command(through_here(visit), request)))
+            }
             Mail::Exit { visit, spoke } => {
                 let visit = through_here(visit);
                 self.visitors.remove(&visit);
@@ -199,7 +208,9 @@ impl Relay {
                     Link::Linked { .. } => self.submit(Item::Errand(Errand::Exit { visit, spoke })),
                 }
             }
-            Mail::Describe { watch_only, reply } => questions::describe(&self.node, &self.owner, self.room, watch_only, reply),
+            Mail::Describe { watch_only, reply } => {
+                questions::describe(&self.node, &self.owner, self.room, watch_only, reply)
+            }
             Mail::Close(reply) => questions::close(&self.node, &self.owner, self.room, reply),
             // These go to a node's own rooms only.
             Mail::Announce(_) | Mail::Relayed(_) | Mail::Doubt | Mail::Stop => {}
@@ -226,7 +237,8 @@ impl Relay {
             return Ok(());
         }
         let same_term = std::mem::replace(&mut self.term, heading.term) == heading.term;
-        let answered = heading.receipt.filter(|receipt| receipt.relay == self.id).map(|receipt| receipt.number);
+        let answered =
+            heading.receipt.filter(|receipt| receipt.relay == self.id).map(|receipt| receipt.number);
         match self.link {
             Link::Linked { next_serial } if same_term && heading.serial == next_serial => {}
             Link::Linked { .. } => {
@@ -265,11 +277,14 @@ impl Relay {
             self.seq = seq;
         }
         while self.seq < seq {
-            let Ok(events) = self.node.store.events(self.room, self.seq, CATCH_UP_PAGE).await else { return Ok(false) };
+            let Ok(events) = self.node.store.events(self.room, self.seq, CATCH_UP_PAGE).await else {
+                return Ok(false);
+            };
             if events.is_empty() {
                 return Err(RESTARTING);
             }
-            let missed = (self.seq + 1..=seq).zip(events).map(|(seq, message)| Delivery::Event { seq, message });
+            let missed =
+                (self.seq + 1..=seq).zip(events).map(|(seq, message)| Delivery::Event { seq, message });
             self.hand_on(missed.collect());
         }
         // An owner that is behind what was shown has lost the room, and has not found out yet.
@@ -281,7 +296,9 @@ impl Relay {
         for delivery in &deliveries {
             match delivery {
                 Delivery::Event { seq, .. } => self.seq = *seq,
-                Delivery::Answer(visit, Ok(admission)) => _ = self.visitors.insert(*visit, admission.visitor.clone()),
+                Delivery::Answer(visit, Ok(admission)) => {
+                    _ = self.visitors.insert(*visit, admission.visitor.clone())
+                }
                 Delivery::Dismiss(visit, _) => _ = self.visitors.remove(visit),
                 _ => {}
             }

@@ -39,6 +39,9 @@ async fn ready(State(front): Shared) -> Answer<&'static str> {
     if front.stopping.is_cancelled() {
         return Err(HttpError::new(Code::Unavailable, "The server is stopping."));
     }
+    if !front.reception.directory.is_connected() {
+        return Err(HttpError::new(Code::Unavailable, "The server cannot reach the rest of its cluster."));
+    }
     front.reception.house().store.check().await?;
     Ok("ready\n")
 }

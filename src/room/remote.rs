@@ -14,7 +14,10 @@ use crate::store::Epoch;
 pub(crate) enum Errand {
     Enter(VisitId, Box<Entrance>),
     Command(VisitId, Box<Request>),
-    Exit { visit: VisitId, spoke: bool },
+    Exit {
+        visit: VisitId,
+        spoke: bool,
+    },
     /// Everyone who is in the room through this relay.
     Roster(Vec<(VisitId, Visitor)>),
     /// Nothing but a bulletin.
@@ -71,7 +74,8 @@ impl Remote {
     }
 
     pub(super) fn publish(&mut self, seq: u64, deliveries: &[Delivery]) {
-        let travels = |delivery: &&Delivery| delivery.visit().is_none_or(|visit| visit.relay != VisitId::DIRECT);
+        let travels =
+            |delivery: &&Delivery| delivery.visit().is_none_or(|visit| visit.relay != VisitId::DIRECT);
         let mut deliveries = deliveries.iter().filter(travels).peekable();
         self.next.seq = seq;
         if self.next.receipt.is_some() || self.next.last || deliveries.peek().is_some() {

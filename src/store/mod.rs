@@ -14,6 +14,8 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use ladders_protocol::Secret;
 
+pub(crate) use self::postgres::PostgresStore;
+
 /// A room's own number. Codes get reused; this never is.
 pub(crate) type RoomId = u64;
 
@@ -198,6 +200,12 @@ pub(crate) trait Store: Send + Sync + 'static {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct OpenError(String);
+
+impl OpenError {
+    pub(crate) fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}
 
 /// Opens `:memory:`, a SQLite file or a `postgres://` URL, making and migrating it as needed.
 pub(crate) async fn open(database: &str) -> Result<Arc<dyn Store>, OpenError> {

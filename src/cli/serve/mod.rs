@@ -22,6 +22,9 @@ pub(super) struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseArg,
+    /// Be one node of a cluster, through this NATS server; several can be listed with commas
+    #[arg(long, env = "LADDERS_NATS", hide_env_values = true, value_name = "URL")]
+    nats: Option<String>,
     /// The address that invites should show
     #[arg(long, env = "LADDERS_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
@@ -62,6 +65,7 @@ impl Args {
         let seconds = |count: u32| Duration::from_secs(count.into());
         Ok(Config {
             database: self.database.location()?,
+            nats: self.nats,
             public_url: self.public_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
             timings: Timings {
                 bot_delay: Duration::from_millis(self.bot_delay_ms.into()),

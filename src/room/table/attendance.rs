@@ -163,7 +163,9 @@ impl Attendance {
 
     pub(super) fn presence_due(&self) -> Option<Instant> {
         let audience = u32::try_from(self.spectators.len()).unwrap_or(u32::MAX);
-        self.changed.then(|| self.told_at + PRESENCE_GAP + PRESENCE_GAP_PER_SPECTATOR * audience).or(self.recount_at)
+        self.changed
+            .then(|| self.told_at + PRESENCE_GAP + PRESENCE_GAP_PER_SPECTATOR * audience)
+            .or(self.recount_at)
     }
 
     pub(super) fn presence_told(&mut self, now: Instant) {
