@@ -9,7 +9,7 @@ use ladders_protocol::{Receipt, Verified, VerifyError, verify};
 
 use super::{Failure, block_on};
 
-/// A million moves, the most that a game can have, take less than this even when indented.
+/// A million moves, the most that a game can have, take under half of this as the server writes them.
 const MAX_BYTES: u64 = 256 << 20;
 
 impl From<VerifyError> for Failure {
