@@ -48,7 +48,11 @@ test("the host sets the rules, and a refused change loses nothing", async ({ dev
   await expect(page.locator(".plan .special")).toHaveCount(2);
 
   await press(page, "Change board");
-  await expect(page.locator(".boards .option")).toHaveText(Array(3).fill(/About .*minute.* for 2/));
+  await expect(page.locator(".boards .option")).toHaveText([
+    /Quick.*Does not fit/,
+    /Classic.*About \d+ minutes for 2/,
+    /Long.*About \d+ minutes for 2/,
+  ]);
   await expectAccessible(page);
 });
 

@@ -110,3 +110,13 @@ test("starting another header than the sealed one raises the alarm", () => {
   start({ ...header, commitments: [header.commitments[0], SERVER] });
   assert.ok(witness.altered);
 });
+
+test("a game that the server drops after it has started is reported too", () => {
+  const { witness, shuffle, seal, start } = tab();
+  for (const game of ["disliked", "liked"]) {
+    const header = shuffle(game);
+    seal(header);
+    start(header);
+  }
+  assert.equal(witness.voided, 1);
+});

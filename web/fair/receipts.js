@@ -13,6 +13,8 @@ import { hashOf } from "./json.js";
  * @property {boolean} seated
  * @property {string} [commitment] This device's own, if it is in the header.
  * @property {"sealed" | "started" | "finished"} stage
+ * @property {boolean} [dropped] The room went on to another game without finishing this one.
+ * @property {boolean} [wrong] The record that the server gave for it did not check out.
  * @property {string} [reportedIn] The later game at whose start this one was reported as unfinished.
  * @property {Wire.RecordedMove[]} moves Those shown live; dropped once they have been found in the record.
  * @property {number} [compared] How many were found there.

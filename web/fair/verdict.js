@@ -60,6 +60,7 @@ export async function judge(text, expected = {}) {
     return { ...verdict, level: commitment ? "verified" : "consistent" };
   } catch (fault) {
     if (!(fault instanceof Fault)) throw fault;
+    if (fault.kind === "wrong") for (const kept of latest) amendReceipt(kept.receipt, { wrong: true });
     return { ...verdict, level: fault.kind, fault };
   }
 }

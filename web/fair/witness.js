@@ -29,6 +29,7 @@ export class Witness {
     if (event?.type === "moved") this.#note(event);
     else if (event && !["shuffling", "sealed", "started", "finished"].includes(event.type)) return;
     else if (phase === "shuffling") {
+      if (event && findReceipt(this.receipt)?.stage === "started") amendReceipt(this.receipt, { dropped: true });
       [this.receipt, this.leftOut, this.voided] = ["", false, state.attempt - 1];
       if (state.attempt === 1 && !header) this.altered = false;
       if (state.players.some((player) => player.member === member)) this.#shuffle(room, state);
@@ -59,7 +60,7 @@ export class Witness {
       (one) =>
         one.room === room &&
         one.commitment &&
-        one.stage === "sealed" &&
+        (one.stage === "sealed" || one.dropped) &&
         one.receipt !== this.receipt &&
         (one.reportedIn ?? header.game) === header.game,
     );

@@ -7,8 +7,11 @@ import { button, card, fill, h } from "../page/dom.js";
 import { icon } from "../page/icons.js";
 import { link } from "../page/navigation.js";
 import { allPasses, forgetPass } from "../room/passes.js";
+import { inGame } from "../room/state.js";
 import { boardTitle, someNames, t, when } from "../text/text.js";
 import { watchBots } from "./start.js";
+
+/** @import { Kept } from "../fair/receipts.js" */
 
 const SHOWN = 6;
 
@@ -72,27 +75,23 @@ async function ownRooms() {
   return (await Promise.all(asked)).filter(Boolean);
 }
 
-/** Looks up the games whose end this device missed, and gives the receipts that led to no finished game.
- * @param {string[]} busyRooms */
-async function unfinished(busyRooms) {
-  const open = allReceipts().filter((kept) => kept.seated && kept.stage !== "finished");
-  const lost = open.filter((kept) => kept.reportedIn);
-  const latestIn = (/** @type {string} */ room) => allReceipts().find((kept) => kept.room === room)?.receipt;
-  const unknown = open.filter(
-    (kept) => !kept.reportedIn && !(busyRooms.includes(kept.room) && latestIn(kept.room) === kept.receipt),
-  );
-  for (const kept of unknown) {
-    try {
-      const { verified } = await judge(await fetchText(`games/${kept.game}`), { game: kept.game });
-      if (verified?.receipt === kept.receipt)
-        amendReceipt(kept.receipt, { stage: "finished", winner: verified.winner });
-      else lost.push(kept);
-    } catch (error) {
-      if (isGone(error)) lost.push(kept);
-      else doWithout(error);
-    }
+/** Whether a receipt has led to no finished game. If this device only missed the end, it checks the game now.
+ * @param {Kept} kept */
+async function cameToNothing({ receipt, room, game, reportedIn }) {
+  if (reportedIn) return true;
+  try {
+    const isLatest = allReceipts().find((kept) => kept.room === room)?.receipt === receipt;
+    const gone = (/** @type {unknown} */ error) => (isGone(error) ? undefined : Promise.reject(error));
+    const summary = isLatest && (await fetchJson(`rooms/${room}`).catch(gone));
+    if (summary && inGame(summary)) return false;
+    const { verified } = await judge(await fetchText(`games/${game}`), { game });
+    if (verified?.receipt !== receipt) return true;
+    amendReceipt(receipt, { stage: "finished", winner: verified.winner });
+    return false;
+  } catch (error) {
+    doWithout(error);
+    return isGone(error);
   }
-  return lost;
 }
 
 /** @param {HTMLElement} current @param {HTMLElement} past */
@@ -103,9 +102,11 @@ export async function showOwnGames(current, past) {
   );
   fill(current, listCard(t("list.mine"), rows));
 
-  const lost = await unfinished(rooms.filter((room) => room.phase !== "lobby").map((room) => room.room));
+  const lost = [];
+  for (const kept of allReceipts())
+    if (kept.seated && kept.stage !== "finished" && (await cameToNothing(kept))) lost.push(kept);
   const finished = allReceipts().filter((kept) => kept.seated && kept.stage === "finished");
-  const lostRow = (/** @type {import("../fair/receipts.js").Kept} */ kept) =>
+  const lostRow = (/** @type {Kept} */ kept) =>
     h(
       "li",
       {},
@@ -118,8 +119,8 @@ export async function showOwnGames(current, past) {
     past,
     listCard(
       t("list.past"),
-      finished.map(({ game, players, winner, at }) =>
-        entry(`g/${game}`, players, [winnerText(winner, players), when(at)]),
+      finished.map(({ game, players, winner, wrong, at }) =>
+        entry(`g/${game}`, players, [wrong ? t("verdict.wrong") : winnerText(winner, players), when(at)]),
       ),
     ),
     lostCard,

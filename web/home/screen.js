@@ -5,10 +5,14 @@ import { field, form, submitButton } from "../page/fields.js";
 import { icon } from "../page/icons.js";
 import { go, link } from "../page/navigation.js";
 import { nameInput } from "../page/preferences.js";
+import { toast } from "../page/toast.js";
 import { plainCode } from "../room/passes.js";
 import { t } from "../text/text.js";
 import { showOwnGames, showPublicGames } from "./lists.js";
 import { createRoom, hostOnly, playBot, playHere, quickMatch } from "./start.js";
+
+/** A watch-only code is longer. */
+const JOIN_CODE_LENGTH = 6;
 
 /** @type {Wire.Board} */
 const COVER = {
@@ -42,8 +46,9 @@ function codeForm() {
   });
   // A whole link may be pasted too.
   const enter = () => {
-    const [, kind = "r", code = input.value] = input.value.trim().match(/\/([rw])\/([\w-]+)\/?$/) ?? [];
-    go(`${kind}/${encodeURIComponent(plainCode(code).replaceAll(".", "")) || "-"}`);
+    const code = plainCode(input.value.replace(/.*\/[rw]\//, "")).replace(/\W/g, "");
+    if (code) go(`${code.length > JOIN_CODE_LENGTH ? "w" : "r"}/${code}`);
+    else toast(t("error.room_not_found"));
   };
   return form({ class: "say code-form" }, enter, input, submitButton(t("home.join"), ""));
 }

@@ -16,7 +16,7 @@ const lengthText = (minutes, players) =>
  * @param {Wire.Board} board @param {Wire.Rules | undefined} rules @param {number} players */
 export async function typicalLength(board, rules, players) {
   const answer = await fetchJson("boards/analyze", { board, rules, players }).catch(doWithout);
-  return lengthText(answer?.analysis?.minutes, players);
+  return answer?.playable === false ? t("board.misfit") : lengthText(answer?.analysis?.minutes, players);
 }
 
 /** @param {import("../room/session.js").Session} session */
@@ -39,7 +39,7 @@ export async function openBoards(session) {
       attributes,
       picture,
       h("b", {}, boardTitle(title)),
-      t("board.cells", { count: board.cells ?? 100 }),
+      t("board.cells", { count: board.cells }),
       minutes,
     );
   };

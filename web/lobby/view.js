@@ -99,7 +99,7 @@ function plan(session, length) {
       h(
         "div",
         {},
-        h("h2", {}, h("bdi", {}, t("board.summary", { title: boardTitle(title), count: board.cells ?? 100 }))),
+        h("h2", {}, h("bdi", {}, t("board.summary", { title: boardTitle(title), count: board.cells }))),
         length,
         rulesInWords(rules),
         h(

@@ -2,15 +2,18 @@
 import { Stage } from "../board/stage.js";
 import { drawToken } from "../board/token.js";
 import { badge, saveRecord } from "../fair/badge.js";
+import { allReceipts } from "../fair/receipts.js";
 import { judge } from "../fair/verdict.js";
 import { inviteRoots } from "../lobby/reach.js";
 import { rulesInWords } from "../lobby/rules.js";
 import { ApiError, doWithout, fetchJson, fetchText, serverInfo } from "../page/api.js";
 import { button, card, fill, h } from "../page/dom.js";
 import { copy } from "../page/files.js";
+import { icon } from "../page/icons.js";
 import { showMessage, showWaiting } from "../page/message.js";
-import { main, ROOT, setTitle, show } from "../page/navigation.js";
+import { link, main, ROOT, setTitle, show, toolbar } from "../page/navigation.js";
 import { preferences } from "../page/preferences.js";
+import { findPass } from "../room/passes.js";
 import { playerList, playerRows, revealActive } from "../table/players.js";
 import { headline, narrate } from "../text/narration.js";
 import { t } from "../text/text.js";
@@ -81,6 +84,9 @@ export async function showReplay(verdict, text, signal, game) {
     h("p", { class: "hint" }, t("replay.faces_about")),
   );
   const { max_throws: _cap, ...chosenRules } = record.header.rules;
+  const room = allReceipts().find((kept) => kept.game === game)?.room;
+  if (room && findPass(room))
+    fill(toolbar, link(`r/${room}`, { class: "button chip" }, icon("back"), t("replay.to_room")));
   const side = h(
     "div",
     { class: "side" },

@@ -10,6 +10,7 @@ import { nameInput, ownName } from "../page/preferences.js";
 import { boardTitle, someNames, t } from "../text/text.js";
 import { findPass, tokenFor } from "./passes.js";
 import { roomScreen } from "./screen.js";
+import { inGame } from "./state.js";
 
 /** @import { Screen } from "../page/navigation.js" */
 
@@ -23,7 +24,7 @@ export const joinScreen = (room, next_game) =>
 
 /** @param {string} room @param {Wire.RoomSummary} summary */
 function showInvitation(room, { phase, players, open, title, cells, generated_names, max_seats }) {
-  const late = phase === "playing" || phase === "shuffling";
+  const late = inGame({ phase });
   const hasSeat = open || (late && players.length < max_seats);
   const watch = () => show(watchScreen(room));
   const join = () => show(joinScreen(room, late));

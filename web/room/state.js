@@ -94,5 +94,5 @@ function changes(state, event) {
 /** @param {Wire.State} state @param {Wire.Numbered} event @returns {Wire.State} */
 export const apply = (state, event) => ({ ...state, ...changes(state, event) });
 
-/** @param {Wire.State} state */
+/** @param {{phase: Wire.Phase}} room */
 export const inGame = ({ phase }) => phase === "shuffling" || phase === "playing";

@@ -15,17 +15,19 @@ export function clockText(seconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
-/** @param {import("../room/session.js").Session} session */
-export function turnText({ state, myTurn, seats }) {
+/** @param {import("../room/session.js").Session} session @param {Wire.State} state */
+export function turnText({ member, seats }, state) {
   if (state.phase === "shuffling") return t("turn.shuffling");
   if (state.paused) return t("turn.paused");
   if (!state.next) return t("turn.over");
   const name = state.header?.players[state.next.seat] ?? "";
-  return myTurn && seats.length === 1 ? t("turn.yours") : t("turn.theirs", { name });
+  return state.next.member === member && seats.length === 1 ? t("turn.yours") : t("turn.theirs", { name });
 }
 
-/** @param {import("../room/session.js").Session} session @param {HTMLElement} dice @param {AbortSignal} signal */
-export function turnCard(session, dice, signal) {
+/** The words wait for the tokens, so that they give nothing away. The button works as soon as a throw is due.
+ * @param {import("../room/session.js").Session} session @param {HTMLElement} dice
+ * @param {() => Wire.State} shown The room as far as the board has shown it. @param {AbortSignal} signal */
+export function turnCard(session, dice, shown, signal) {
   const [heading, story] = [h("h1"), h("p", { class: "story" })];
   const [clock, bar] = [h("span", { class: "clock", role: "timer" }), h("div", { class: "time-bar" })];
   const extra = h("div", { class: "row" });
@@ -49,19 +51,22 @@ export function turnCard(session, dice, signal) {
     if (clock.textContent !== time) clock.textContent = time;
     bar.style.setProperty("--share", String(Math.min(1, (left ?? 0) / (state.turn_seconds || 1))));
     element.classList.toggle("hurry", left !== undefined && left <= HURRY_SECONDS && session.myTurn);
-    const title = session.online ? turnText(session) : t("reconnecting");
-    setTitle([session.myTurn && "🎲", title, time].filter(Boolean).join(" "));
+    const title = session.online ? turnText(session, shown()) : t("reconnecting");
+    setTitle([element.classList.contains("mine") && "🎲", title, time].filter(Boolean).join(" "));
   };
 
   const update = () => {
     if (signal.aborted) return;
     const { state, myTurn, isHost } = session;
     const { next, paused, members } = state;
-    const text = turnText(session);
-    redraw(heading, [text, next?.seat], () => [next && drawToken(next.seat, members.length), h("bdi", {}, text)]);
+    const [text, thrower] = [turnText(session, shown()), shown().next];
+    redraw(heading, [text, thrower?.seat], () => [
+      thrower && drawToken(thrower.seat, members.length),
+      h("bdi", {}, text),
+    ]);
     const seated = state.phase === "shuffling" ? session.seats.length > 0 : members.includes(session.id);
     const ready = myTurn && session.online && !session.throwing && performance.now() - lastThrow >= DOUBLE_TAP_MS;
-    element.classList.toggle("mine", myTurn);
+    element.classList.toggle("mine", myTurn && shown() === state);
     throwButton.hidden = !seated;
     // Not `disabled`, which would take the keyboard's focus away between turns.
     throwButton.setAttribute("aria-disabled", String(!ready));
@@ -89,6 +94,10 @@ export function turnCard(session, dice, signal) {
     if (!event.repeat) roll();
   };
   addEventListener("keydown", onKey, { signal });
+  // After a click on a reaction, Space should throw, and not react again.
+  const letGo = (/** @type {MouseEvent} */ { detail, target }) =>
+    detail > 0 && /** @type {Element} */ (target).closest("button")?.blur();
+  addEventListener("click", letGo, { signal, capture: true });
   const ticker = setInterval(tick, 250);
   signal.addEventListener("abort", () => clearInterval(ticker));
   return { element, story, update };

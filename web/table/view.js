@@ -1,6 +1,7 @@
-// A game, for players and spectators alike. The button follows the server; the story waits for the tokens.
+// A game, for players and spectators alike.
 import { Stage } from "../board/stage.js";
 import { drawToken } from "../board/token.js";
+import { findReceipt } from "../fair/receipts.js";
 import { fill, h, redraw } from "../page/dom.js";
 import { setTitle } from "../page/navigation.js";
 import { preferences } from "../page/preferences.js";
@@ -47,7 +48,12 @@ class Table {
     /** The room as of the last move that the board has shown. */
     this.shown = session.state;
     this.stage = new Stage(signal);
-    this.turn = turnCard(session, this.stage.dice.element, signal);
+    this.turn = turnCard(
+      session,
+      this.stage.dice.element,
+      () => (this.stage.busy ? this.shown : session.state),
+      signal,
+    );
     const log = h("section", { class: "card log" }, h("h2", {}, t("log.title")), this.#log);
     const action = h("div", { class: "action" }, this.#notices, this.turn.element, this.#result);
     const side = h("div", { class: "side" }, action, this.#players, chatPanel(session, signal), log);
@@ -68,13 +74,24 @@ class Table {
     this.stage.cut(positions, state.last_move?.dice ?? Array(rules.dice?.count ?? 1).fill(5));
     fill(this.#log);
     fill(this.turn.story, t("turn.first"));
-    if (state.last_move) this.#tell(state.last_move.seat, narrate(state.last_move, this.#names, preferences.chutes));
+    const last = state.last_move;
+    if (!last) return;
+    // After a reload, the log begins with what this device had been shown.
+    const seen = findReceipt(this.session.witness.receipt)?.moves.filter((move) => move.turn < last.turn) ?? [];
+    for (const move of seen.slice(-LOG_KEPT))
+      this.#record(move.seat, narrate({ ...move, steps: [] }, this.#names, false));
+    this.#tell(last.seat, narrate(last, this.#names, preferences.chutes));
+  }
+
+  /** @param {number} seat @param {string} text */
+  #record(seat, text) {
+    this.#log.prepend(h("p", {}, drawToken(seat, this.#names.length), h("span", {}, text)));
+    if (this.#log.childElementCount > LOG_KEPT) this.#log.lastElementChild?.remove();
   }
 
   /** @param {number} seat @param {string} text */
   #tell(seat, text) {
-    this.#log.prepend(h("p", {}, drawToken(seat, this.#names.length), h("span", {}, text)));
-    if (this.#log.childElementCount > LOG_KEPT) this.#log.lastElementChild?.remove();
+    this.#record(seat, text);
     this.turn.story.textContent = text;
     announce(text);
   }
@@ -89,10 +106,13 @@ class Table {
     else if (news.type === "moved") {
       const settled = () => {
         this.shown = state;
-        this.#tell(news.seat, narrate(news, this.#names, preferences.chutes));
+        const move = narrate(news, this.#names, preferences.chutes);
+        const { bot, auto } = state.players[news.seat] ?? {};
+        this.#tell(news.seat, news.auto && !bot && !auto ? t("move.auto", { move }) : move);
         if (!this.stage.busy) this.#callNext();
         this.#update();
       };
+      if (!this.stage.busy) fill(this.turn.story);
       this.stage.act({ move: news, positions: state.positions, settled });
     }
     if (["started", "paused", "resigned"].includes(news.type)) this.#callNext();
@@ -101,7 +121,7 @@ class Table {
 
   #callNext() {
     if (!this.session.state.next) return;
-    announce(turnText(this.session));
+    announce(turnText(this.session, this.session.state));
     if (this.session.myTurn) play("turn");
   }
 

@@ -119,6 +119,7 @@ export const en = {
   "board.cells": "{count} cells",
   "board.summary": "{title} · {count} cells",
   "board.minutes": { one: "About a minute for {players}", other: "About {count} minutes for {players}" },
+  "board.misfit": "Does not fit these house rules",
   "board.pick": "Change board",
   "board.upload": "Upload a board",
   "boards.classic": "Classic",
@@ -250,6 +251,7 @@ export const en = {
   "log.title": "Moves",
   "move.walked": "{name} throws {dice} and goes to {to}.",
   "move.threw": "{name} throws {dice}.",
+  "move.auto": "{move} (Thrown for them.)",
   "move.resigned": "{name} gives up.",
   "step.not_entered": "Not the throw to get going.",
   "step.zero": "Nowhere to go.",
@@ -353,6 +355,7 @@ export const en = {
 
   "replay.title": "Replay: {title}",
   "replay.position": "Throw {at} of {count}",
+  "replay.to_room": "Back to the room",
   "replay.hint": "Press play, or drag the slider.",
   "replay.play": "Play",
   "replay.pause": "Pause",
