@@ -45,6 +45,6 @@ test("a move is told step by step, and a step from a later version is skipped", 
   ];
   assert.equal(
     narrate({ seat: 0, dice: [2, 4], to: 6, steps }, ["Ana", "Bo"], false),
-    "Ana throws 2 + 4. Down the snake from 16 to 6! Bo is bumped back to the start.",
+    "Ana throws 2+4. Down the snake from 16 to 6! Bo is bumped back to the start.",
   );
 });

@@ -27,14 +27,14 @@ function tint({ cells, columns }, cell) {
 /** @param {Layout} layout */
 function drawLawn({ rows, width, height }) {
   const top = rows * CELL + 3;
-  const tufts = Array.from({ length: Math.floor((width - 130) / 70) }, (_, tuft) => {
+  const tufts = Array.from({ length: Math.floor((width - (rows > 10 ? 230 : 130)) / 70) }, (_, tuft) => {
     const [x, y] = [40 + 70 * tuft, top + 30 + ((tuft * 17) % 28)];
     return `M${x} ${y}q0-10 2-15M${x - 5} ${y}q-2-7-7-10M${x + 5} ${y}q3-6 8-8`;
   });
   return [
     svg("rect", { class: "lawn", x: 2, y: top, width: width - 4, height: height - top - 2, rx: 12 }),
     svg("path", { class: "grass", d: tufts.join("") }),
-    svg("text", { class: "lawn-label", x: width - 20, y: height - 26 }, t("board.start")),
+    svg("text", { class: "lawn-label", x: width - (rows > 10 ? 120 : 20), y: height - 26 }, t("board.start")),
   ];
 }
 

@@ -56,15 +56,24 @@ function drawSnake(spine, skin) {
 /** @param {Point[]} spine From top to bottom. @param {number} skin */
 function drawChute(spine, skin) {
   const d = pathOf(spine);
-  const end = spine[spine.length - 1];
-  const arrow = `translate(${end}) rotate(${degrees(spine[spine.length - 3], end)})`;
+  const arrow = (/** @type {Point} */ point, /** @type {number} */ index) =>
+    index % 8 === 6 &&
+    svg("path", {
+      class: "arrow",
+      d: "m-4-7 7 7-7 7",
+      transform: `translate(${point}) rotate(${degrees(spine[index - 1], point)})`,
+    });
   return svg(
     "g",
     { class: `chute skin-${skin % SKINS}` },
     ["rim", "wall", "bed"].map((part) => svg("path", { class: part, d })),
-    svg("circle", { class: "skin", cx: spine[0][0], cy: spine[0][1], r: 22 }),
-    svg("circle", { class: "mouth", cx: spine[0][0], cy: spine[0][1], r: 13 }),
-    svg("path", { class: "smile", d: "m-7-7 8 7-8 7", transform: arrow }),
+    spine.map(arrow),
+    svg(
+      "g",
+      { transform: `translate(${spine[0]}) rotate(${degrees(spine[0], spine[2])})` },
+      svg("rect", { class: "skin", x: -18, y: -25, width: 26, height: 50, rx: 8 }),
+      svg("rect", { class: "mouth", x: -7, y: -14, width: 15, height: 28, rx: 4 }),
+    ),
   );
 }
 

@@ -8,21 +8,24 @@ import { drawToken, seatClass } from "./token.js";
 
 /** @import { Point } from "./layout.js" */
 
-/** In CSS pixels. The first lets the classic board fit a screen 320 wide. */
+/** In CSS pixels.  */
 const SMALLEST_CELL = 28;
 const ENLARGED_CELL = 46;
+const COLUMNS_WHEN_ENLARGED = 11;
 
 export class BoardView {
   #sheet = h("div", { class: "sheet" });
   #window = h("div", { class: "board-window", role: "group", "aria-label": t("board.label") }, this.#sheet);
-  #zoom = iconButton("expand", t("board.whole"), () => this.#toggleOverview(), { "aria-pressed": "false" });
+  #zoom = iconButton("expand", t("board.whole"), () => this.#toggleOverview());
   element = h("div", { class: "board" }, this.#window, this.#zoom);
-  #overview = false;
+  /** This person's own choice, once they have made one.
+   * @type {boolean | undefined} */
+  #overview;
   #enlarged = false;
   /** @type {HTMLElement[]} */
   #pieces = [];
   /** @type {Point} */
-  #focus = [0, Number.MAX_SAFE_INTEGER];
+  #focus = [0, 0];
   #redraw = () => {};
   #chutes = preferences.chutes;
   drawing = drawBoard({ cells: 2, snakes: [], ladders: [] });
@@ -48,6 +51,7 @@ export class BoardView {
     this.#redraw();
     const { width, height, columns } = this.drawing.layout;
     this.element.style.setProperty("--aspect", String(width / height));
+    if (this.element.style.getPropertyValue("--columns") !== String(columns)) this.#focus = [0, height];
     this.element.style.setProperty("--columns", String(columns));
     this.#fit();
   }
@@ -81,10 +85,10 @@ export class BoardView {
   lookAt(point, gently = true) {
     this.#focus = point;
     if (!this.#enlarged) return;
-    const [x, y] = point.map((units) => (units / CELL) * ENLARGED_CELL);
+    const [x, y] = point.map((units) => (units * this.#sheet.offsetWidth) / this.drawing.layout.width);
     const { clientWidth, clientHeight } = this.#window;
     const behavior = gently && !motionIsReduced() ? "smooth" : "auto";
-    this.#window.scrollTo({ left: x - clientWidth / 2, top: Math.min(y, 1e6) - clientHeight / 2, behavior });
+    this.#window.scrollTo({ left: x - clientWidth / 2, top: y - clientHeight / 2, behavior });
   }
 
   /** The cell under a pointer.
@@ -103,20 +107,24 @@ export class BoardView {
   }
 
   #toggleOverview() {
-    this.#overview = !this.#overview;
-    this.#zoom.setAttribute("aria-pressed", String(this.#overview));
+    this.#overview = this.#enlarged;
     this.#fit();
   }
 
   #fit() {
     const { columns } = this.drawing.layout;
     const width = this.#window.offsetWidth;
-    const tooFine = width > 0 && columns > 10 && width / columns < SMALLEST_CELL;
-    this.#enlarged = tooFine && !this.#overview;
-    this.#zoom.hidden = !tooFine;
+    const fine = columns > COLUMNS_WHEN_ENLARGED && width / columns < ENLARGED_CELL;
+    this.#enlarged = fine && !(this.#overview ?? width / columns >= SMALLEST_CELL);
+    this.#zoom.hidden = !fine;
+    this.#zoom.setAttribute("aria-pressed", String(!this.#enlarged));
     this.#window.tabIndex = this.#enlarged ? 0 : -1;
     this.element.classList.toggle("enlarged", this.#enlarged);
-    this.#sheet.style.width = this.#enlarged ? `${columns * ENLARGED_CELL}px` : "";
-    this.lookAt(this.#focus, false);
+    const before = this.#sheet.style.width;
+    this.#sheet.style.width = this.#enlarged
+      ? `${columns * Math.max(ENLARGED_CELL, width / COLUMNS_WHEN_ENLARGED)}px`
+      : "";
+    // An edit must not scroll the board away from whoever is drawing on it.
+    if (this.#sheet.style.width !== before) this.lookAt(this.#focus, false);
   }
 }

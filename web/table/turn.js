@@ -40,8 +40,8 @@ export function turnCard(session, dice, shown, signal) {
   };
   const throwButton = button(t("turn.throw"), roll, { class: "primary big throw", "aria-keyshortcuts": "Space" });
   throwButton.append(h("kbd", { "aria-hidden": "true" }, t("turn.space")));
-  const top = h("div", { class: "turn-top" }, h("div", {}, heading, story), clock, dice);
-  const element = h("section", { class: "card turn" }, bar, top, throwButton, extra);
+  const top = h("div", { class: "turn-top" }, heading, clock);
+  const element = h("section", { class: "card turn" }, bar, top, story, dice, throwButton, extra);
 
   const tick = () => {
     if (element.hidden) return;

@@ -35,8 +35,9 @@ class Table {
   #notices = h("div", { class: "notices", role: "alert" });
   #result = h("section", { class: "card result" });
   #actions = h("div", { class: "stack" });
-  /** @type {number[] | undefined} */
-  #odds;
+  /** The latest few, since the board may not yet show the position that the last is for.
+   * @type {{turn: number, win: number[]}[]} */
+  #odds = [];
   /** @type {string[]} */
   #names = [];
   #sawEnd = false;
@@ -67,7 +68,7 @@ class Table {
     const { state } = this.session;
     const { board, rules = {} } = state.header ?? state;
     this.#names = state.header?.players ?? state.players.map((player) => player.name);
-    this.#odds = undefined;
+    this.#odds = [];
     const positions = this.#names.map((_, seat) => state.positions[seat] ?? rules.start ?? 0);
     this.stage.skip();
     this.stage.board.setUp(board, rules, positions.length);
@@ -100,7 +101,7 @@ class Table {
   #hear(news) {
     const { state } = this.session;
     if (news.type === "shuffling" || news.type === "started" || (news.type === "welcome" && news.state)) this.#setUp();
-    if (news.type === "odds" && news.game === state.game) this.#odds = news.win;
+    if (news.type === "odds" && news.game === state.game) this.#odds = [news, ...this.#odds.slice(0, 3)];
     else if (news.type === "resigned") this.#tell(news.seat, t("move.resigned", { name: this.#names[news.seat] }));
     else if (news.type === "finished") this.#sawEnd = true;
     else if (news.type === "moved") {
@@ -133,8 +134,7 @@ class Table {
     const active = this.shown.next?.seat;
     const resigned = state.resignations.map((one) => one.seat);
     stage.board.mark(active, resigned);
-    if (settled)
-      this.#drawPlayers([state.players, state.host, state.muted, state.rematch, state.phase, away], resigned);
+    this.#drawPlayers([state.players, state.host, state.muted, state.rematch, state.phase, away], resigned);
 
     const outcome = settled ? state.outcome : null;
     this.turn.element.hidden = !!outcome;
@@ -157,15 +157,17 @@ class Table {
     if (!this.#sawEnd) return;
     this.#sawEnd = false;
     announce(headline(outcome, this.#names));
+    this.#result.scrollIntoView({ block: "nearest" });
     if (typeof outcome.winner === "number") celebrate(this.element);
   }
 
   /** @param {unknown} seating @param {number[]} resigned */
   #drawPlayers(seating, resigned) {
     const { session } = this;
-    const { positions, ranking, next, members, players, outcome } = session.state;
+    const { positions, ranking, next, members, players, outcome } = this.shown;
     const { layout } = this.stage.board.drawing;
-    const odds = outcome || members.includes(session.id) ? undefined : this.#odds;
+    const watching = next && !members.includes(session.id);
+    const odds = watching ? this.#odds.find(({ turn }) => turn <= next.turn)?.win : undefined;
     const standing = {
       names: this.#names,
       positions,
@@ -180,7 +182,7 @@ class Table {
       outcome ? players.findIndex((one) => one.member === members[seat] && one.name === this.#names[seat]) : seat;
     redraw(this.#players, [standing, seating], () => {
       requestAnimationFrame(() => revealActive(this.#players));
-      if (next) this.stage.board.lookAt(layout.anchor(positions[next.seat]));
+      if (next && !this.stage.busy) this.stage.board.lookAt(layout.anchor(positions[next.seat]));
       return playerRows({
         ...standing,
         tags: (seat) => seatTags(session, atTable(seat)),

@@ -118,7 +118,10 @@ export const en = {
   "board.untitled": "Custom board",
   "board.cells": "{count} cells",
   "board.summary": "{title} · {count} cells",
-  "board.minutes": { one: "About a minute for {players}", other: "About {count} minutes for {players}" },
+  "board.minutes": {
+    one: "About a minute for {players} players",
+    other: "About {count} minutes for {players} players",
+  },
   "board.misfit": "Does not fit these house rules",
   "board.pick": "Change board",
   "board.upload": "Upload a board",
@@ -419,9 +422,9 @@ export const en = {
   "puzzle.solve": "Solve",
   "puzzle.answer": { one: "Answer: {count} throw", other: "Answer: {count} throws" },
   "puzzle.impossible": "Answer: −1. There is no way to the last cell.",
-  "puzzle.leg": "Throw {sum}: from {from} to {to}",
-  "puzzle.leg_up": "Throw {sum}: from {from} to {landing}, and up to {to}",
-  "puzzle.leg_down": "Throw {sum}: from {from} to {landing}, and down to {to}",
+  "puzzle.leg": "With a {sum}: from {from} to {to}",
+  "puzzle.leg_up": "With a {sum}: from {from} to {landing}, and up to {to}",
+  "puzzle.leg_down": "With a {sum}: from {from} to {landing}, and down to {to}",
   "puzzle.show": "Show it on the board",
 
   // A refusal that is not here is shown in the server's words, which say what is wrong with a board or a rule.

@@ -3,7 +3,7 @@ import { t } from "./text.js";
 /** A move as a sentence or two, for the log and for screen readers.
  * @param {Wire.Move} move @param {string[]} names @param {boolean} chutes */
 export function narrate({ seat, dice, to, steps = [] }, names, chutes) {
-  const values = { name: names[seat], dice: dice.join(" + "), to };
+  const values = { name: names[seat], dice: dice.join("+"), to };
   const onlyWalked = !steps.some(({ kind }) => ["stayed", "returned", "bounced", "climbed", "slid"].includes(kind));
   const told = steps.map((step) => {
     switch (step.kind) {
