@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ladders_protocol::{Cell, Course, Standing, Then};
 
+use super::band::Band;
 use super::budget::{Budget, OverBudget};
 
 /// The cost of one call of the move function and of keeping its result.
@@ -49,6 +50,7 @@ pub(super) struct Chain {
     pub lockstep: bool,
     /// A trapped token might throw again for ever, and so keep the others from finishing too.
     pub may_stall: bool,
+    pub band: Option<Band>,
 }
 
 fn order(standing: &Standing) -> (Cell, u8, Cell) {
@@ -78,6 +80,7 @@ impl Chain {
             dead().map(|index| found[index]).filter(|at| at.streak == 0).map(|at| at.cell).collect();
         dead_cells.sort_unstable();
         Ok(Self {
+            band: None,
             standings: kept.iter().map(|&index| found[index]).collect(),
             edges,
             offsets,
@@ -89,6 +92,11 @@ impl Chain {
                 .all(|edge| matches!(edge.outcome, Outcome::Pass | Outcome::Finished)),
             may_stall: dead().any(|index| rows[index].iter().all(|edge| edge.outcome == Outcome::Again)),
         })
+    }
+
+    /// Prepares the chain for quick walks, which solving its equations has no use for.
+    pub(super) fn with_band(self, course: &Course) -> Self {
+        Self { band: Band::new(course, &self), ..self }
     }
 
     pub(super) fn states(&self) -> usize {
@@ -104,6 +112,7 @@ impl Chain {
         self.standings.binary_search_by_key(&order(&standing), order).ok()
     }
 
+    /// One for each of the course's throws, in their order.
     pub(super) fn edges(&self, state: usize) -> &[Edge] {
         &self.edges[self.offsets[state]..self.offsets[state + 1]]
     }

@@ -9,8 +9,12 @@ use std::collections::BinaryHeap;
 use super::budget::{Budget, OverBudget};
 use super::chain::Chain;
 
-/// Charged for each entry that is kept, so that a budget bounds memory too.
-const ENTRY_COST: usize = 60;
+/// The cost of making one entry of a row.
+const ENTRY_COST: usize = 15;
+/// One entry may be kept for this much budget, which so bounds memory too.
+const BUDGET_PER_ENTRY: u64 = 150;
+/// An edge is far if it skips this many states for each throw that can fall.
+const FAR: usize = 8;
 
 type Entries = Vec<(u32, f64)>;
 
@@ -27,8 +31,17 @@ struct Row {
     pivot: f64,
 }
 
+/// The rows of the states, and after them those of the relays.
+///
+/// A relay stands for the top of a ladder, seen from its foot. Substituting all that the ladder skips
+/// is most of the work, and with a relay it is done once, not for each cell that leads to the foot.
 #[derive(Debug)]
-pub(super) struct Factors(Vec<Row>);
+pub(super) struct Factors {
+    rows: Vec<Row>,
+    states: usize,
+    /// The order in which the rows were made.
+    order: Vec<usize>,
+}
 
 /// A row being summed up. Higher states wait in a heap, since each may bring in more.
 struct Sum {
@@ -36,70 +49,106 @@ struct Sum {
     weights: Vec<f64>,
     higher: BinaryHeap<u32>,
     lower: Vec<u32>,
+    /// How many more entries may be kept.
+    room: Budget,
 }
 
 impl Sum {
-    fn add(&mut self, to: u32, weight: f64) {
-        let slot = &mut self.weights[to as usize];
-        if *slot == 0.0 {
-            if to > self.state { self.higher.push(to) } else { self.lower.push(to) }
+    fn add(&mut self, entries: &[(u32, f64)], factor: f64) {
+        let weights = self.weights.as_mut_slice();
+        for &(to, chance) in entries {
+            let weight = &mut weights[to as usize];
+            if *weight == 0.0 {
+                if to > self.state { self.higher.push(to) } else { self.lower.push(to) }
+            }
+            *weight += factor * chance;
         }
-        *slot += weight;
     }
 
     fn take(&mut self, to: u32) -> f64 {
         std::mem::take(&mut self.weights[to as usize])
     }
+
+    /// Makes row `index` from its edges, by substituting every row above the current state.
+    fn reduce(
+        &mut self,
+        index: usize,
+        edges: &[(u32, f64)],
+        absorbed: f64,
+        rows: &[Row],
+        budget: &mut Budget,
+    ) -> Result<Row, OverBudget> {
+        self.weights.resize(rows.len(), 0.0);
+        self.add(edges, 1.0);
+        let mut row = Row { absorbed, ..Row::default() };
+        while let Some(via) = self.higher.pop() {
+            let (weight, solved) = (self.take(via), &rows[via as usize]);
+            budget.spend(solved.lower.len() + ENTRY_COST)?;
+            self.add(&solved.lower, weight);
+            row.absorbed += weight * solved.absorbed;
+            row.higher.push((via, weight));
+        }
+        budget.spend(self.lower.len() * ENTRY_COST)?;
+        self.room.spend(self.lower.len() + row.higher.len())?;
+        self.take(index as u32);
+        row.lower =
+            self.lower.drain(..).map(|to| (to, std::mem::take(&mut self.weights[to as usize]))).collect();
+        row.lower.retain(|&(_, weight)| weight > 0.0);
+        row.pivot = row.absorbed + row.lower.iter().map(|(_, weight)| weight).sum::<f64>();
+        row.lower.iter_mut().for_each(|(_, weight)| *weight /= row.pivot);
+        row.absorbed /= row.pivot;
+        Ok(row)
+    }
 }
 
 impl Factors {
     pub(super) fn new(chain: &Chain, budget: &mut Budget) -> Result<Self, OverBudget> {
-        let mut rows = vec![Row::default(); chain.states()];
-        let mut sum = Sum {
-            state: 0,
-            weights: vec![0.0; chain.states()],
-            higher: BinaryHeap::new(),
-            lower: Vec::new(),
-        };
-        for state in (0..chain.states()).rev() {
+        let states = chain.states();
+        let (mut rows, mut order) = (vec![Row::default(); states], Vec::new());
+        let room = Budget::new(budget.left() / BUDGET_PER_ENTRY);
+        let mut sum =
+            Sum { state: 0, weights: Vec::new(), higher: BinaryHeap::new(), lower: Vec::new(), room };
+        // For each state: the latest row that stands for it, and the state at which that was made.
+        let mut relays: Vec<(usize, usize)> = (0..states).map(|state| (state, state)).collect();
+        for state in (0..states).rev() {
             sum.state = state as u32;
-            let mut row = Row::default();
+            let (mut onward, mut absorbed) = (Vec::new(), 0.0);
+            let far = state + FAR * chain.edges(state).len();
             for edge in chain.edges(state) {
-                match edge.next_state() {
-                    Some(_) => sum.add(edge.to, edge.chance),
-                    None => row.absorbed += edge.chance,
+                let Some(to) = edge.next_state() else {
+                    absorbed += edge.chance;
+                    continue;
+                };
+                if let (older, made_at) = relays[to]
+                    && made_at > far
+                {
+                    relays[to] = (rows.len(), state);
+                    order.push(rows.len());
+                    rows.push(Row::default());
+                    rows[relays[to].0] =
+                        sum.reduce(relays[to].0, &[(older as u32, 1.0)], 0.0, &rows, budget)?;
                 }
+                onward.push((relays[to].0 as u32, edge.chance));
             }
-            while let Some(via) = sum.higher.pop() {
-                let (weight, solved) = (sum.take(via), &rows[via as usize]);
-                budget.spend(solved.lower.len() + ENTRY_COST)?;
-                solved.lower.iter().for_each(|&(to, chance)| sum.add(to, weight * chance));
-                row.absorbed += weight * solved.absorbed;
-                row.higher.push((via, weight));
-            }
-            budget.spend(sum.lower.len() * ENTRY_COST)?;
-            sum.take(sum.state);
-            row.lower = std::mem::take(&mut sum.lower).into_iter().map(|to| (to, sum.take(to))).collect();
-            row.lower.retain(|&(_, weight)| weight > 0.0);
-            row.pivot = row.absorbed + row.lower.iter().map(|(_, weight)| weight).sum::<f64>();
-            row.lower.iter_mut().for_each(|(_, weight)| *weight /= row.pivot);
-            row.absorbed /= row.pivot;
-            rows[state] = row;
+            rows[state] = sum.reduce(state, &onward, absorbed, &rows, budget)?;
+            order.push(state);
         }
-        Ok(Self(rows))
+        Ok(Self { rows, states, order })
     }
 
     /// By state: the mean total of `reward` over the throws that a token makes from there on.
     pub(super) fn totals(&self, reward: impl Fn(usize) -> f64) -> Vec<f64> {
         let dot = |entries: &Entries, values: &[f64]| -> f64 {
-            entries.iter().map(|&(state, weight)| weight * values[state as usize]).sum()
+            entries.iter().map(|&(index, weight)| weight * values[index as usize]).sum()
         };
-        let mut totals = vec![0.0; self.0.len()];
-        for (state, row) in self.0.iter().enumerate().rev() {
-            totals[state] = (reward(state) + dot(&row.higher, &totals)) / row.pivot;
+        let mut totals = vec![0.0; self.rows.len()];
+        for &index in &self.order {
+            let (row, own) = (&self.rows[index], if index < self.states { reward(index) } else { 0.0 });
+            totals[index] = (own + dot(&row.higher, &totals)) / row.pivot;
         }
-        for (state, row) in self.0.iter().enumerate() {
-            totals[state] += dot(&row.lower, &totals);
+        totals.truncate(self.states);
+        for state in 0..self.states {
+            totals[state] += dot(&self.rows[state].lower, &totals);
         }
         totals
     }
@@ -107,17 +156,18 @@ impl Factors {
     /// By state: the mean number of throws made from there by a token that begins on `start`.
     pub(super) fn visits(&self, start: usize) -> Vec<f64> {
         let spread = |entries: &Entries, amount: f64, values: &mut [f64]| {
-            entries.iter().for_each(|&(state, weight)| values[state as usize] += amount * weight);
+            entries.iter().for_each(|&(index, weight)| values[index as usize] += amount * weight);
         };
-        let mut visits = vec![0.0; self.0.len()];
+        let mut visits = vec![0.0; self.rows.len()];
         visits[start] = 1.0;
-        for (state, row) in self.0.iter().enumerate().rev() {
-            spread(&row.lower, visits[state], &mut visits);
+        for state in (0..self.states).rev() {
+            spread(&self.rows[state].lower, visits[state], &mut visits);
         }
-        for (state, row) in self.0.iter().enumerate() {
-            visits[state] /= row.pivot;
-            spread(&row.higher, visits[state], &mut visits);
+        for &index in self.order.iter().rev() {
+            visits[index] /= self.rows[index].pivot;
+            spread(&self.rows[index].higher, visits[index], &mut visits);
         }
+        visits.truncate(self.states);
         visits
     }
 }

@@ -147,6 +147,7 @@ pub(crate) fn analyze_with_progress(
     let budget = || stage_budget(options.effort);
     let (chain, visits) = solved_chain(course, options.effort)?;
     let (hits, jumps) = visits.hits(course, &chain, &mut budget())?;
+    let chain = chain.with_band(course);
     let mut walk = Walk::new(&chain, Unit::Throw, chain.start, false);
     let lengths = Lengths::new(&chain, &mut walk, visits.finish_probability, &mut budget());
 
@@ -209,6 +210,7 @@ fn stage_budget(effort: u32) -> Budget {
 
 fn solved_chain(course: &Course, effort: u32) -> Result<(Chain, Visits), AnalysisError> {
     let chain = Chain::new(course, &mut stage_budget(effort))?;
-    let visits = Visits::new(&chain, &mut stage_budget(effort))?;
+    // No figure can be given without this stage, so it gets more.
+    let visits = Visits::new(&chain, &mut stage_budget(effort.saturating_mul(3)))?;
     if visits.are_finite() { Ok((chain, visits)) } else { Err(AnalysisError::Endless) }
 }

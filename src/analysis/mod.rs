@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod band;
 mod budget;
 mod chain;
 mod elimination;
@@ -25,6 +26,7 @@ mod race;
 mod simulation;
 mod solve;
 pub(crate) mod svg;
+mod sweep;
 mod visits;
 mod walk;
 

@@ -14,7 +14,7 @@ use super::walk::{Unit, Walk};
 
 /// Enough for 10,000 cells under the triple penalty, in about 5 MB.
 const CHAIN_BUDGET: u64 = 30_000_000;
-const EXACT_BUDGET: u64 = 400_000_000;
+const EXACT_BUDGET: u64 = 300_000_000;
 const SIMULATION_BUDGET: u64 = 100_000_000;
 /// A margin of three points at most.
 const GAMES: u32 = 1_000;
@@ -111,7 +111,8 @@ impl Memory {
         budget: &mut Budget,
     ) -> Option<Vec<f64>> {
         if self.chain.is_none() && self.overruns < MAX_OVERRUNS {
-            self.chain = Chain::new(course, &mut Budget::new(CHAIN_BUDGET)).ok();
+            self.chain =
+                Chain::new(course, &mut Budget::new(CHAIN_BUDGET)).ok().map(|chain| chain.with_band(course));
             self.overruns = if self.chain.is_some() { 0 } else { MAX_OVERRUNS };
         }
         let chain = self.chain.as_ref()?;

@@ -3,14 +3,16 @@
 //! On most boards its shape soon stops changing and only shrinks. From then on the rest of the
 //! walk is a geometric series, and costs nothing.
 
+use super::band::BandFlow;
 use super::budget::{Budget, OverBudget};
-use super::chain::{Chain, Outcome};
+use super::chain::Chain;
+use super::sweep::SweepFlow;
 
 /// Less probability than this is dropped: it cannot show in a result, and subnormal numbers are slow.
-const NEGLIGIBLE: f64 = 1e-20;
+pub(super) const NEGLIGIBLE: f64 = 1e-20;
 /// A shape that changes by less than this in one stride has settled.
 const SETTLED: f64 = 1e-11;
-const STRIDES_BETWEEN_CHECKS: usize = 16;
+const STRIDES_BETWEEN_CHECKS: usize = 64;
 /// Charged for each stride that is kept, so that a budget bounds memory too.
 const STRIDE_COST: usize = 500;
 
@@ -33,35 +35,53 @@ pub(super) struct Stride {
     pub trapped: f64,
 }
 
+/// Where one stride took the probability of a flow.
+#[derive(Debug)]
+pub(super) struct Moved {
+    /// `None` if every live token threw once.
+    pub throws: Option<f64>,
+    pub finished: f64,
+    pub trapped: f64,
+    pub live: f64,
+}
+
+#[derive(Debug)]
+enum Flow {
+    Band(BandFlow),
+    Sweep(SweepFlow),
+    /// With the share of live tokens that leaves in each stride.
+    Settled(f64),
+}
+
+impl Flow {
+    fn shape(&self) -> &[f64] {
+        match self {
+            Self::Band(flow) => &flow.mass,
+            Self::Sweep(flow) => &flow.mass,
+            Self::Settled(_) => &[],
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Walk {
-    unit: Unit,
-    /// Three lanes by state (throws now, throws next, waits a turn), then finished, then trapped.
-    mass: Vec<f64>,
-    /// Those of the stride under way.
-    throws: f64,
+    flow: Flow,
     /// The one at index 0 is the state of affairs before the first throw.
     strides: Vec<Stride>,
-    /// Once settled: the share of live tokens that leaves in each stride.
-    hazard: Option<f64>,
 }
 
 impl Walk {
     /// A token on `state`, or a trapped one. It `waits` if it misses its next turn.
     pub(super) fn new(chain: &Chain, unit: Unit, state: Option<usize>, waits: bool) -> Self {
-        let Some(state) = state else {
-            let strides = vec![Stride { trapped: 1.0, ..Stride::default() }];
-            return Self { unit, mass: Vec::new(), throws: 0.0, strides, hazard: Some(1.0) };
+        let flow = match (state, &chain.band) {
+            (None, _) => Flow::Settled(1.0),
+            (Some(state), Some(band)) if unit == Unit::Throw || chain.lockstep => {
+                Flow::Band(BandFlow::new(band, chain.standings()[state].cell))
+            }
+            (Some(state), _) => Flow::Sweep(SweepFlow::new(chain, unit, state, waits)),
         };
-        let mut mass = vec![0.0; 3 * chain.states() + 2];
-        mass[usize::from(waits) * chain.states() + state] = 1.0;
-        Self {
-            unit,
-            mass,
-            throws: 0.0,
-            strides: vec![Stride { live: 1.0, ..Stride::default() }],
-            hazard: None,
-        }
+        let live = f64::from(state.is_some());
+        Self { flow, strides: vec![Stride { live, trapped: 1.0 - live, ..Stride::default() }] }
     }
 
     /// Stride number `index`, walking on as far as that takes.
@@ -71,14 +91,15 @@ impl Walk {
         chain: &Chain,
         budget: &mut Budget,
     ) -> Result<Stride, OverBudget> {
-        while index >= self.strides.len() && self.hazard.is_none() {
+        while index >= self.strides.len() && self.hazard().is_none() {
             self.walk_on(chain, budget)?;
         }
         Ok(self.strides.get(index).copied().unwrap_or_else(|| self.extrapolate(index)))
     }
 
+    /// Once the shape has settled: the share of live tokens that leaves in each stride.
     pub(super) fn hazard(&self) -> Option<f64> {
-        self.hazard
+        if let Flow::Settled(hazard) = self.flow { Some(hazard) } else { None }
     }
 
     fn last(&self) -> Stride {
@@ -86,7 +107,7 @@ impl Walk {
     }
 
     fn extrapolate(&self, index: usize) -> Stride {
-        let (last, hazard) = (self.last(), self.hazard.unwrap_or(1.0));
+        let (last, hazard) = (self.last(), self.hazard().unwrap_or(1.0));
         if last.live == 0.0 {
             return Stride { trapped: last.trapped, ..Stride::default() };
         }
@@ -100,72 +121,37 @@ impl Walk {
         }
     }
 
-    /// Running out of budget loses nothing: the next call goes on with the same stride.
     fn walk_on(&mut self, chain: &Chain, budget: &mut Budget) -> Result<(), OverBudget> {
-        let states = chain.states();
-        let checks = self.throws == 0.0 && self.strides.len().is_multiple_of(STRIDES_BETWEEN_CHECKS);
-        let shape_before = checks.then(|| self.mass[..2 * states].to_vec());
-        loop {
-            let work = self.sweep(chain);
-            budget.spend(work)?;
-            let ends = self.unit == Unit::Throw || chain.lockstep;
-            if ends || self.mass[..states].iter().all(|&mass| mass == 0.0) {
-                break;
-            }
-        }
-        let (before, throws) = (self.last(), std::mem::take(&mut self.throws));
-        let (finished, newly_trapped) = (self.mass[3 * states], self.mass[3 * states + 1]);
-        self.mass.copy_within(states..3 * states, 0);
-        self.mass[2 * states..].fill(0.0);
-        let live = total(&self.mass[..2 * states]);
-        self.strides.push(Stride { throws, finished, live, trapped: before.trapped + newly_trapped });
+        budget.spend(STRIDE_COST)?;
+        let checks = self.strides.len().is_multiple_of(STRIDES_BETWEEN_CHECKS);
+        let shape_before = checks.then(|| self.flow.shape().to_vec());
+        let (moved, work) = match (&mut self.flow, &chain.band) {
+            (Flow::Band(flow), Some(band)) => flow.throw(band, chain),
+            (Flow::Sweep(flow), _) => (flow.stride(chain, budget)?, chain.states()),
+            _ => return Err(OverBudget),
+        };
+        let (before, Moved { throws, finished, trapped, live }) = (self.last(), moved);
+        let throws = throws.unwrap_or(before.live);
+        self.strides.push(Stride { throws, finished, live, trapped: before.trapped + trapped });
 
-        let hazard = (finished + newly_trapped) / before.live;
+        let hazard = (finished + trapped) / before.live;
         let settled = shape_before.is_some_and(|shape| {
-            let moved = shape.iter().zip(&self.mass).map(|(old, new)| (old / before.live - new / live).abs());
+            let change =
+                shape.iter().zip(self.flow.shape()).map(|(old, new)| (old * live - new * before.live).abs());
             let finished_before = before.finished / before.live;
             hazard > 0.0
                 && (finished / live - finished_before).abs() <= SETTLED * finished_before
-                && moved.sum::<f64>() < SETTLED
+                && change.sum::<f64>() < SETTLED * live * before.live
         });
         if settled || live == 0.0 {
-            self.hazard = Some(hazard);
-            self.mass = Vec::new();
+            self.flow = Flow::Settled(hazard);
         }
-        Ok(())
-    }
-
-    /// Throws once for all that is in the first lane. Extra throws go back into that lane, and most
-    /// lead upwards, so the same sweep plays them too. Returns the work done.
-    fn sweep(&mut self, chain: &Chain) -> usize {
-        let states = chain.states();
-        let mut lanes = [states; 5];
-        lanes[Outcome::Finished as usize] = 3 * states;
-        lanes[Outcome::Trapped as usize] = 3 * states + 1;
-        if self.unit == Unit::Turn {
-            lanes[Outcome::Again as usize] = 0;
-            lanes[Outcome::Miss as usize] = 2 * states;
-        }
-        let (mut throws, mut work) = (0.0, STRIDE_COST + 2 * states);
-        let masses = self.mass.as_mut_slice();
-        for state in 0..states {
-            let mass = std::mem::take(&mut masses[state]);
-            if mass > NEGLIGIBLE {
-                let edges = chain.edges(state);
-                for edge in edges {
-                    masses[lanes[edge.outcome as usize] + edge.to as usize] += mass * edge.chance;
-                }
-                throws += mass;
-                work += edges.len();
-            }
-        }
-        self.throws += throws;
-        work
+        budget.spend(work)
     }
 }
 
 /// Sums in eight columns, which the compiler can vectorise.
-fn total(values: &[f64]) -> f64 {
+pub(super) fn total(values: &[f64]) -> f64 {
     let (chunks, rest) = values.as_chunks::<8>();
     let mut columns = [0.0; 8];
     for chunk in chunks {

@@ -8,7 +8,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// A text that is one value, or a series of `name = value`.
 pub(super) fn parse(text: &str) -> Parsed<Node> {
-    let mut scanner = Scanner { text, at: 0, line: 1 };
+    let mut scanner = Scanner { text, at: 0, line: 1, items: Vec::new() };
     scanner.skip_blanks();
     let is_one_value = matches!(scanner.peek(), Some(b'{' | b'[' | b'('));
     let node = if is_one_value { scanner.value(0)? } else { scanner.assignments()? };
@@ -23,6 +23,8 @@ struct Scanner<'a> {
     text: &'a str,
     at: usize,
     line: u32,
+    /// The items of all open lists, so that each list is allocated once, at its final size.
+    items: Vec<Node>,
 }
 
 impl<'a> Scanner<'a> {
@@ -54,8 +56,9 @@ impl<'a> Scanner<'a> {
         SyntaxError { line: self.line, message: format!("expected {what}, but {found}") }
     }
 
+    #[inline]
     fn skip_blanks(&mut self) {
-        loop {
+        while let Some(..=b'/') = self.peek() {
             match self.text.as_bytes()[self.at..] {
                 [b' ' | b'\t', ..] => self.at += 1,
                 [b'\n', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
@@ -117,10 +120,13 @@ impl<'a> Scanner<'a> {
         if depth == MAX_DEPTH {
             return Err(SyntaxError::too_deep(self.line));
         }
-        let (opened, mut items, mut entries) = (self.line, Vec::new(), Vec::new());
+        let (opened, first, mut entries) = (self.line, self.items.len(), Vec::new());
         self.at += 1;
         self.skip_blanks();
         while self.peek() != Some(closer) {
+            if entries.is_empty() && self.take_listed_integer() {
+                continue;
+            }
             if matches!(self.peek(), None | Some(b']' | b'}' | b')')) {
                 return Err(
                     self.expected(&format!("`{}` to close the bracket on line {opened}", closer as char))
@@ -128,12 +134,12 @@ impl<'a> Scanner<'a> {
             }
             let item = self.value(depth + 1)?;
             self.skip_blanks();
-            if items.is_empty() && matches!(self.peek(), Some(b':' | b'=')) {
+            if self.items.len() == first && matches!(self.peek(), Some(b':' | b'=')) {
                 self.at += if self.rest().starts_with("=>") { 2 } else { 1 };
                 entries.push((item, self.value(depth + 1)?));
                 self.skip_blanks();
             } else if entries.is_empty() {
-                items.push(item);
+                self.items.push(item);
             } else {
                 return Err(self.expected(&format!("`:` after {}", quoted(&item.text()))));
             }
@@ -143,7 +149,31 @@ impl<'a> Scanner<'a> {
             }
         }
         self.at += 1;
-        Ok(if entries.is_empty() { Value::List(items.into()) } else { Value::Map(entries.into()) })
+        Ok(if entries.is_empty() {
+            Value::List(self.items.drain(first..).collect())
+        } else {
+            Value::Map(entries.into())
+        })
+    }
+
+    /// A short cut for nearly all of a large file: digits that a comma or the closing bracket follows.
+    fn take_listed_integer(&mut self) -> bool {
+        let bytes = &self.text.as_bytes()[self.at..];
+        let sign = usize::from(bytes.first() == Some(&b'-'));
+        let (mut end, mut number) = (sign, 0);
+        while let Some(digit @ b'0'..=b'9') = bytes.get(end).filter(|_| end < 9) {
+            (end, number) = (end + 1, number * 10 + i32::from(digit - b'0'));
+        }
+        let is_listed = end > sign && matches!(bytes.get(end), Some(b',' | b']'));
+        if is_listed {
+            self.items.push(Node {
+                line: self.line,
+                value: Value::Integer(if sign == 1 { -number } else { number }),
+            });
+            self.at += end + usize::from(bytes[end] == b',');
+            self.skip_blanks();
+        }
+        is_listed
     }
 
     fn scalar(&mut self) -> Parsed<Value> {

@@ -38,6 +38,9 @@ pub(super) struct Header {
 impl Header {
     /// The header that `line` is, if it is one.
     pub(super) fn of(line: &str) -> Option<Self> {
+        if !line.contains(char::is_alphabetic) {
+            return None;
+        }
         let delimiters = b"\t;,|".iter().copied().filter(|delimiter| line.as_bytes().contains(delimiter));
         delimiters.map(Some).chain([None]).find_map(|delimiter| Self::split_by(line, delimiter))
     }

@@ -33,7 +33,7 @@ pub(super) fn read(draft: &mut Draft, rows: &[Numbers], kind: Option<Kind>) {
     let is_preamble =
         |&number: &i64| number as usize != pairs_in(until_next_count(body)) && !is_two_counts(rows);
     let rest = match first.single().filter(is_preamble) {
-        Some(number) => read_preamble(draft, number, first.line, body),
+        Some(number) => read_preamble(draft, number, rows),
         None => rows,
     };
     if !is_two_counts(rest) {
@@ -77,19 +77,22 @@ fn is_two_counts(rows: &[Numbers]) -> bool {
 }
 
 /// A first number that counts no jumps is the number of boards, or the size. Returns the rest.
-fn read_preamble<'a>(draft: &mut Draft, number: i64, line: u32, body: &'a [Numbers]) -> &'a [Numbers] {
+fn read_preamble<'a>(draft: &mut Draft, number: i64, rows: &'a [Numbers]) -> &'a [Numbers] {
+    let (line, body) = (rows[0].line, &rows[1..]);
     let cells = body.iter().filter(|row| row.values.len() > 1).flat_map(|row| row.values.iter().flatten());
     let highest = cells.copied().max().unwrap_or(0);
     let is_counted = body.first().is_some_and(|row| row.single().is_some()) || is_two_counts(body);
-    let lists = body.iter().filter(|row| row.single().is_some()).count() as i64;
     if number >= highest {
         draft.note(line, format!("{number} is taken as the number of cells"));
         draft.measure(Measure::Cells, vec![Ok(number)], line);
-    } else if is_counted && number > 1 && (lists > 2 || lists == 0) {
+    } else if is_counted && number > 1 && number * number < highest {
         draft.problem(line, format!("this file holds {number} boards; keep one board a file"));
         return &[];
     } else if is_counted && number > 1 {
         draft.measure(Measure::Size, vec![Ok(number)], line);
+    } else if !is_counted && body.iter().any(|row| row.single().is_some()) {
+        // With another count further down, this is a count too, and a wrong one.
+        return rows;
     } else if !is_counted {
         let pairs = pairs_in(until_next_count(body));
         let why = format!(

@@ -10,9 +10,6 @@ use super::reading::{Reading, Remark};
 use super::words::{Kind, Measure};
 use crate::analysis::Puzzle;
 
-const USUAL_CELLS: i64 = 100;
-/// The board of the older puzzle, which gives no size.
-const OLDER_PUZZLE_CELLS: i64 = 30;
 /// Of each sort. A file with more has one mistake many times.
 const MAX_REMARKS: usize = 1_000;
 
@@ -36,7 +33,7 @@ pub(super) enum Dialect {
 
 #[derive(Debug, Default)]
 pub(super) struct Draft {
-    measures: Vec<(Measure, i64, Option<u32>)>,
+    pub measures: Vec<(Measure, i64, Option<u32>)>,
     pub entries: Vec<Entry>,
     pub dialect: Option<Dialect>,
     /// The file names a part of a board, if only an empty or a faulty one.
@@ -80,6 +77,7 @@ impl Draft {
     }
 
     /// The number, or `None` and a problem.
+    #[inline]
     pub(super) fn number(&mut self, line: u32, read: Result<i64, String>) -> Option<i64> {
         read.map_err(|why| self.problem(line, why)).ok()
     }
@@ -147,83 +145,9 @@ impl Draft {
         self.reading
     }
 
-    /// The number of cells and the line that gives it, unless that is in doubt.
-    fn size(&mut self) -> Option<(Cell, Option<u32>)> {
-        let measures = std::mem::take(&mut self.measures);
-        let highest = self.entries.iter().map(|entry| entry.from.max(entry.to)).max().unwrap_or(0);
-        let given =
-            |wanted| measures.iter().find(|(measure, ..)| *measure == wanted).map(|&(_, value, _)| value);
-        let (rows, columns) = (given(Measure::Rows), given(Measure::Columns));
-        let stated = given(Measure::Cells).or(rows.zip(columns).map(|(rows, columns)| rows * columns));
-        let mut size: Option<(i64, Option<u32>)> = None;
-        for &(measure, value, line) in &measures {
-            let square = value * value;
-            let cells = match measure {
-                Measure::N if self.dialect == Some(Dialect::Older) => {
-                    self.older_puzzle(value, line, stated)?
-                }
-                _ if value < 1 => {
-                    return self.refuse(line, format!("the size must be at least 1, not {value}"));
-                }
-                Measure::Cells => value,
-                Measure::Side => square,
-                Measure::Rows | Measure::Columns => match (rows, columns, stated) {
-                    (Some(rows), Some(columns), _) => rows * columns,
-                    (.., Some(stated)) => stated,
-                    _ => self.as_square(value, line),
-                },
-                _ if stated == Some(value) || stated == Some(square) => stated?,
-                Measure::Size if highest > value.max(square / 2) && highest <= square => {
-                    self.as_square(value, line)
-                }
-                Measure::Size => value,
-                Measure::N if self.dialect.is_some() || highest > value || highest == 0 => square,
-                Measure::N => {
-                    let both = format!("`n` could mean {value} cells, or {value} × {value} cells");
-                    return self.refuse(line, format!("{both}; write `cells` or `side` instead"));
-                }
-            };
-            if let Some((first, _)) = size.filter(|&(first, _)| first != cells) {
-                return self
-                    .refuse(line, format!("the size is given as {first} cells and as {cells}; keep one"));
-            }
-            size = size.or(Some((cells, line)));
-        }
-        let (cells, line) = size.unwrap_or_else(|| {
-            self.note(None, format!("no size is given, so the board has {USUAL_CELLS} cells"));
-            (USUAL_CELLS, None)
-        });
-        match Cell::try_from(cells) {
-            Ok(cells @ ..=Puzzle::MAX_CELLS) => Some((cells, line)),
-            _ => self.refuse(line, format!("a board has at most {} cells, not {cells}", Puzzle::MAX_CELLS)),
-        }
-    }
-
-    fn refuse<T>(&mut self, line: Option<u32>, why: String) -> Option<T> {
-        self.problem(line, why);
-        None
-    }
-
-    fn as_square(&mut self, side: i64, line: Option<u32>) -> i64 {
-        self.note(line, format!("{side} is taken as the side of the board, which has {} cells", side * side));
-        side * side
-    }
-
-    fn older_puzzle(&mut self, count: i64, line: Option<u32>, stated: Option<i64>) -> Option<i64> {
-        let listed = self.entries.len();
-        if count != listed as i64 {
-            let why = format!("`N` counts the jumps in `arr`, but it is {count} and `arr` has {listed}");
-            return self.refuse(line, format!("{why}; if it is the size, write `cells` or `side` instead"));
-        }
-        stated.or_else(|| {
-            self.note(line, format!("`N` counts the jumps, so the board has {OLDER_PUZZLE_CELLS} cells"));
-            Some(OLDER_PUZZLE_CELLS)
-        })
-    }
-
     /// The jumps that even a puzzle can have, in order. The others get a problem each.
     fn sound_jumps(&mut self, cells: Option<Cell>) -> Vec<(Jump, Option<u32>)> {
-        let mut jumps = Vec::new();
+        let mut jumps = Vec::with_capacity(self.entries.len());
         for entry in std::mem::take(&mut self.entries) {
             match entry.checked(cells) {
                 Ok(jump) => jumps.push((jump, entry.line)),
@@ -271,7 +195,7 @@ impl Entry {
         let name = kind.map_or("jump", Kind::name);
         let message = match (on_board(from), on_board(to)) {
             (Some(from), Some(to)) => {
-                let (jump, turned) = (Jump { from, to }, format!("write it as {to} to {from}"));
+                let (jump, turned) = (Jump { from, to }, format_args!("write it as {to} to {from}"));
                 match kind {
                     Some(Kind::Snake) if to > from => {
                         format!("{}; {turned}, or list it as a ladder", BoardProblem::SnakeNotDown(jump))

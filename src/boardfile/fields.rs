@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::draft::{Dialect, Draft};
+use super::number::whole;
 use super::reading::quoted;
 use super::tokens::{numbers_in, tokens};
 use super::tree::{Node, Value};
@@ -84,6 +85,9 @@ fn read_fields(draft: &mut Draft, entries: &[(Node, Node)]) {
                     read_board(draft, value, false);
                 }
             }
+            _ if word == "output" => {
+                draft.warn(line, "the puzzle's own answer, and all after it, is ignored")
+            }
             _ if word == "rules" => {
                 draft.warn(line, "the key `rules` is ignored: rules are given apart from the board")
             }
@@ -136,7 +140,7 @@ fn read_measure(draft: &mut Draft, measure: Measure, value: &Node) {
             if let Some((number, unit)) = text.rsplit_once(' ')
                 && words::key(unit) == Some(Key::Measure(Measure::Cells)) =>
         {
-            return draft.measure(Measure::Cells, vec![super::number::whole(number)], value.line);
+            return draft.measure(Measure::Cells, vec![whole(number)], value.line);
         }
         _ => vec![value.number()],
     };

@@ -11,10 +11,7 @@ pub(super) fn read(draft: &mut Draft, node: &Node, kind: Option<Kind>) {
     match &node.value {
         Value::Null => {}
         Value::Integer(_) | Value::Text(_) => read_text(draft, node, kind),
-        Value::List(items)
-            if items.iter().any(|item| matches!(item.value, Value::Integer(_)))
-                || items.iter().all(|item| item.number().is_ok() && !item.text().contains(',')) =>
-        {
+        Value::List(items) if is_flat(items) => {
             read_flat(draft, items.iter().map(|item| (item.number(), item.line)).collect(), kind, node.line);
         }
         Value::List(items) => items.iter().for_each(|item| read_one(draft, item, kind)),
@@ -23,6 +20,12 @@ pub(super) fn read(draft: &mut Draft, node: &Node, kind: Option<Kind>) {
         }
         Value::Map(entries) => entries.iter().for_each(|(key, value)| read_entry(draft, key, value, kind)),
     }
+}
+
+/// `[17, 4]` and `["17", "4"]` are, and `["17,400", "19 7"]` is not.
+fn is_flat(items: &[Node]) -> bool {
+    let is_one_number = |item: &Node| item.number().is_ok() && !item.text().trim().contains([',', ' ']);
+    items.iter().any(|item| matches!(item.value, Value::Integer(_))) || items.iter().all(is_one_number)
 }
 
 /// `17: 4`, or a jump with a name: `python: [17, 4]`.
@@ -62,7 +65,7 @@ fn read_one(draft: &mut Draft, node: &Node, kind: Option<Kind>) {
 fn read_text(draft: &mut Draft, node: &Node, kind: Option<Kind>) {
     let text = node.text();
     let numbers = numbers_in(&tokens(&text));
-    if numbers.len() < 2 && !matches!(&*words::simplified(&text), "" | "none" | "0") {
+    if numbers.len() < 2 && !matches!(&*text.trim().to_lowercase(), "" | "none" | "0") {
         return draft.problem(node.line, format!("expected pairs of cells, but found {}", quoted(&text)));
     }
     if numbers.len() >= 2 {

@@ -22,6 +22,9 @@ pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
             while is_digit(at) || (bytes.get(at) == Some(&b'.') && is_digit(at + 1)) {
                 at += 1;
             }
+            if matches!(bytes[at..], [b'e' | b'E', b'+', ..]) && is_digit(at + 2) {
+                at += 2 + bytes[at + 2..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            }
             tokens.push(Token::Number(&text[start..at]));
         } else if first.is_alphabetic() {
             at = text[at..].find(|c: char| !c.is_alphabetic()).map_or(text.len(), |length| at + length);

@@ -54,6 +54,7 @@ impl Node {
         }
     }
 
+    #[inline]
     pub(super) fn number(&self) -> Result<i64, String> {
         match &self.value {
             Value::Integer(number) => Ok((*number).into()),

@@ -37,9 +37,11 @@ pub(crate) struct Front {
 }
 
 pub(crate) fn router(front: Arc<Front>) -> Router {
+    let boards = boards_api::router(crate::analysis::Pool::new(), front.reception.house().store.clone());
     api::router()
         .route("/ws", get(upgrade::upgrade))
         .with_state(front)
         .merge(pages::router())
+        .merge(boards)
         .fallback(async || HttpError::new(Code::NotFound, "There is nothing at this address."))
 }

@@ -212,7 +212,7 @@ impl Sheet {
             (&rules.safe_cells[..], "safe"),
         ];
         let mut lines_used = vec![u8::from(heat.is_some()); self.grid.cells as usize + 1];
-        for (cells, label) in ends.into_iter().chain(special) {
+        for (cells, label) in ends.into_iter().filter(|_| heat.is_none()).chain(special) {
             for &cell in cells {
                 let ((x, y), used) = (self.centre(cell), &mut lines_used[cell as usize]);
                 let place = (x, y + CELL / 2.0 - 5.0 - 11.0 * f64::from(*used));

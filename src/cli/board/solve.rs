@@ -1,7 +1,5 @@
 //! `ladders board solve`
 
-use std::io::{self, Write};
-
 use ladders_protocol::{Cell, Rules};
 
 use super::output::{print, print_json};
@@ -53,14 +51,24 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     }
     print(|out| {
         writeln!(out, "{}", solved.min_throws)?;
-        solved.route.iter().try_for_each(|leg| write_leg(out, leg))
+        let mut line = String::new();
+        solved.route.iter().try_for_each(|leg| {
+            describe(leg, &mut line);
+            out.write_all(line.as_bytes())
+        })
     })
 }
 
-fn write_leg(out: &mut dyn Write, leg: &Leg) -> io::Result<()> {
-    write!(out, "throw {}: {} -> {}", leg.throw, leg.from, leg.landing)?;
-    for &(from, to) in &leg.jumps {
-        write!(out, ", {} to {to}", if to < from { "snake" } else { "ladder" })?;
+/// `throw 4: 7 -> 11, ladder to 35`. On a large board, `write!` would take longer than the search.
+fn describe(leg: &Leg, line: &mut String) {
+    let jumps =
+        leg.jumps.iter().map(|&(from, to)| (if to < from { ", snake to " } else { ", ladder to " }, to));
+    line.clear();
+    for (words, number) in
+        [("throw ", leg.throw), (": ", leg.from), (" -> ", leg.landing)].into_iter().chain(jumps)
+    {
+        line.push_str(words);
+        line.push_str(itoa::Buffer::new().format(number));
     }
-    out.write_all(b"\n")
+    line.push('\n');
 }

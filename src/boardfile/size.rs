@@ -1,0 +1,87 @@
+//! The size of a board, from whatever the file says about it.
+
+use ladders_protocol::Cell;
+
+use super::draft::{Dialect, Draft};
+use super::words::Measure;
+use crate::analysis::Puzzle;
+
+const USUAL_CELLS: i64 = 100;
+/// The board of the older puzzle, which gives no size.
+const OLDER_PUZZLE_CELLS: i64 = 30;
+
+impl Draft {
+    /// The number of cells and the line that gives it, unless that is in doubt.
+    pub(super) fn size(&mut self) -> Option<(Cell, Option<u32>)> {
+        let measures = std::mem::take(&mut self.measures);
+        let highest = self.entries.iter().map(|entry| entry.from.max(entry.to)).max().unwrap_or(0);
+        let given =
+            |wanted| measures.iter().find(|(measure, ..)| *measure == wanted).map(|&(_, value, _)| value);
+        let (rows, columns) = (given(Measure::Rows), given(Measure::Columns));
+        let stated = given(Measure::Cells).or(rows.zip(columns).map(|(rows, columns)| rows * columns));
+        let mut size: Option<(i64, Option<u32>)> = None;
+        for &(measure, value, line) in &measures {
+            let square = value * value;
+            let cells = match measure {
+                Measure::N if self.dialect == Some(Dialect::Older) => {
+                    self.older_puzzle(value, line, stated)?
+                }
+                _ if value < 1 => {
+                    return self.refuse(line, format!("the size must be at least 1, not {value}"));
+                }
+                Measure::Cells => value,
+                Measure::Side => square,
+                Measure::Rows | Measure::Columns => match (rows, columns, stated) {
+                    (Some(rows), Some(columns), _) => rows * columns,
+                    (.., Some(stated)) => stated,
+                    _ => self.as_square(value, line),
+                },
+                _ if stated == Some(value) || stated == Some(square) => stated?,
+                Measure::Size if highest > value.max(square / 2) && highest <= square => {
+                    self.as_square(value, line)
+                }
+                Measure::Size => value,
+                Measure::N if self.dialect.is_some() || highest > value || highest == 0 => square,
+                Measure::N => {
+                    let both = format!("`n` could mean {value} cells, or {value} × {value} cells");
+                    return self.refuse(line, format!("{both}; write `cells` or `side` instead"));
+                }
+            };
+            if let Some((first, _)) = size.filter(|&(first, _)| first != cells) {
+                return self
+                    .refuse(line, format!("the size is given as {first} cells and as {cells}; keep one"));
+            }
+            size = size.or(Some((cells, line)));
+        }
+        let (cells, line) = size.unwrap_or_else(|| {
+            self.note(None, format!("no size is given, so the board has {USUAL_CELLS} cells"));
+            (USUAL_CELLS, None)
+        });
+        match Cell::try_from(cells) {
+            Ok(cells @ ..=Puzzle::MAX_CELLS) => Some((cells, line)),
+            _ => self.refuse(line, format!("a board has at most {} cells, not {cells}", Puzzle::MAX_CELLS)),
+        }
+    }
+
+    fn refuse<T>(&mut self, line: Option<u32>, why: String) -> Option<T> {
+        self.problem(line, why);
+        None
+    }
+
+    fn as_square(&mut self, side: i64, line: Option<u32>) -> i64 {
+        self.note(line, format!("{side} is taken as the side of the board, which has {} cells", side * side));
+        side * side
+    }
+
+    fn older_puzzle(&mut self, count: i64, line: Option<u32>, stated: Option<i64>) -> Option<i64> {
+        let listed = self.entries.len();
+        if count != listed as i64 {
+            let why = format!("`N` counts the jumps in `arr`, but it is {count} and `arr` has {listed}");
+            return self.refuse(line, format!("{why}; if it is the size, write `cells` or `side` instead"));
+        }
+        stated.or_else(|| {
+            self.note(line, format!("`N` counts the jumps, so the board has {OLDER_PUZZLE_CELLS} cells"));
+            Some(OLDER_PUZZLE_CELLS)
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! What one line of plain text says, or one row of a CSV file without a header.
+
+use super::columns::split;
+use super::number::whole;
+use super::tokens::{Token, numbers_in, tokens, words_in};
+use super::words::{self, End, Key, Kind, Measure};
+
+/// Words that may stand among the numbers of a jump or a size, and mean nothing.
+#[rustfmt::skip]
+const FILLERS: &[&str] = &[
+    "a", "an", "the", "there", "is", "are", "has", "of", "on", "at", "and", "goes", "leads", "up", "down",
+    "x", "by", "cell", "square", "tile", "board", "number",
+];
+/// Settings of a game that files list along with the board.
+const SETTINGS: &[&str] = &["players", "player", "dice", "die", "seed", "version", "year", "class", "total"];
+
+type Number = Result<i64, String>;
+
+#[derive(Debug)]
+pub(super) enum Statement {
+    /// `17 4`, `17 -> 4` or `17 to 4`. Their meaning depends on the lines around them.
+    Numbers(Vec<Number>),
+    /// `cells: 100` or `10 x 10`
+    Size(Measure, Vec<Number>),
+    /// `Snakes`, perhaps with their count.
+    Heading(Option<Kind>, Vec<Number>),
+    /// `snake 17 4` or `Ladders: 3-22, 5-8`
+    Pairs(Option<Kind>, Vec<Number>),
+    /// `ladder with top 22 and bottom 3`
+    Ends(Option<Kind>, [(End, Number); 2]),
+    /// Meant as a jump, and not one.
+    Faulty,
+    /// A title or a remark.
+    Text,
+}
+
+impl Statement {
+    pub(super) fn of(line: &str) -> Self {
+        let line = [" #", " //"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
+        let tokens = tokens(without_bullet(line));
+        let (words, mut numbers) = (words_in(&tokens), numbers_of(line, &tokens));
+        let said: Vec<&str> = words.iter().copied().filter(|word| !is_one_of(word, FILLERS)).collect();
+        if let Some(measure) = measure_in(&words, &said, numbers.len()) {
+            return Self::Size(measure, numbers);
+        }
+        let names_jumps = |word: &str| matches!(words::key(word), Some(Key::Jumps(_)));
+        let (lists, rest): (Vec<&str>, Vec<&str>) = said.iter().partition(|word| names_jumps(word));
+        let Some(ends) = rest.iter().map(|word| words::end_in(word)).collect::<Option<Vec<End>>>() else {
+            return if is_meant_as_jump(line, &tokens, &said) { Self::Faulty } else { Self::Text };
+        };
+        let kind = words::kind_in(&lists.concat());
+        // `Snake 1: 17 to 4` numbers the snake.
+        if numbers.len() == 3
+            && kind.is_some()
+            && line.split_once(':').is_some_and(|(label, _)| label.ends_with(char::is_numeric))
+        {
+            numbers.drain(..1);
+        }
+        let is_plural = lists.iter().all(|word| word.len() > 1 && word.ends_with(['s', 'S']));
+        match (&ends[..], &numbers[..]) {
+            ([], [_, ..]) | ([End::To] | [End::From, End::To], [_, _]) if lists.is_empty() => {
+                Self::Numbers(numbers)
+            }
+            (&[one, other], [a, b]) => Self::Ends(kind, [(one, a.clone()), (other, b.clone())]),
+            (_, [_, _, ..]) => Self::Pairs(kind, numbers),
+            // "Snakes and Ladders 2024" is a title.
+            _ if lists.len() > 1 || lists.is_empty() && numbers.is_empty() => Self::Text,
+            (_, []) => Self::Heading(kind, numbers),
+            ([], [_]) if is_plural => Self::Heading(kind, numbers),
+            _ => Self::Faulty,
+        }
+    }
+}
+
+fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// `said` are the `words` that are no fillers.
+fn measure_in(words: &[&str], said: &[&str], numbers: usize) -> Option<Measure> {
+    let measure =
+        |word: &str| if let Some(Key::Measure(measure)) = words::key(word) { Some(measure) } else { None };
+    match (said, numbers) {
+        ([], 2) if words.iter().any(|word| is_one_of(word, &["x", "by"])) => Some(Measure::Size),
+        ([], 1) if words.iter().any(|word| is_one_of(word, &["board"])) => Some(Measure::Size),
+        // Not the `n` of `n/a`.
+        (["n" | "N"], _) if words.len() > 1 => None,
+        ([first, last], 2)
+            if (measure(first), measure(last)) == (Some(Measure::Rows), Some(Measure::Columns)) =>
+        {
+            Some(Measure::Size)
+        }
+        ([first, last], 1) if measure(first) == Some(Measure::Size) && measure(last).is_some() => {
+            measure(last)
+        }
+        (_, 1 | 2) => measure(&said.concat()),
+        _ => None,
+    }
+}
+
+/// For a line with words that we do not know. Ignoring a jump would change the board.
+fn is_meant_as_jump(line: &str, tokens: &[Token], said: &[&str]) -> bool {
+    let numbers = numbers_in(tokens).len();
+    let has_numeric_field =
+        line.contains([',', ';', '\t']) && line.split([',', ';', '\t']).any(|field| whole(field).is_ok());
+    let is_setting = said.iter().any(|word| is_one_of(word, SETTINGS));
+    let names_a_kind = words::kind_in(&said.concat()).is_some();
+    let is_pair = numbers > 1 && (names_a_kind || said.len() < 3);
+    let is_broken_pair = said.len() == 1 && matches!(tokens.first(), Some(Token::Number(_)));
+    !is_setting && (has_numeric_field || is_pair || is_broken_pair)
+}
+
+/// `1. 17 to 4` and `2) 19 to 7` number their lines.
+fn without_bullet(line: &str) -> &str {
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    [". ", ") "].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(line)
+}
+
+/// Between semicolons or tabs, or in quotes, a comma can belong to a number: `17,0;4,0`.
+fn numbers_of(line: &str, tokens: &[Token]) -> Vec<Number> {
+    let delimiter = b";\t".iter().copied().find(|mark| line.as_bytes().contains(mark));
+    if line.contains(',') && (delimiter.is_some() || line.contains('"')) {
+        let mut fields = split(line, delimiter.or(Some(b',')));
+        fields.retain(|field| field.contains(char::is_numeric));
+        let is_fraction = |part: &str| part.len() == 3 || part.bytes().all(|digit| digit == b'0');
+        let is_one_number = |field: &String| field.split_once(',').is_none_or(|(_, part)| is_fraction(part));
+        if fields.len() == 2 && fields.iter().all(is_one_number) {
+            return fields.iter().map(|field| whole(field)).collect();
+        }
+    }
+    numbers_in(tokens)
+}
