@@ -28,8 +28,9 @@ def panel(row: Row) -> list[str]:
             parts.append(text(BARS_LEFT, y + 13, "no result"))
             continue
         least, middle, most = (max(value, 0) * scale for value in (spread.least, spread.median, spread.most))
+        colour = THEIRS if index else OURS
         parts += [
-            f'<rect x="{BARS_LEFT}" y="{y}" width="{middle:.1f}" height="17" fill="{THEIRS if index else OURS}"/>',
+            f'<rect x="{BARS_LEFT}" y="{y}" width="{middle:.1f}" height="17" fill="{colour}"/>',
             f'<path d="M{BARS_LEFT + least:.1f} {y + 8.5}h{most - least:.1f}" stroke="{INK}"/>',
             text(BARS_LEFT + most + 6, y + 13, figure(spread.median)),
         ]

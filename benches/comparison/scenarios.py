@@ -50,10 +50,11 @@ class Scenario:
 
 
 def field(*path: str) -> Callable[[Report], float | None]:
-    def read(report: Any) -> float | None:
+    def read(report: Report) -> float | None:
+        value: Any = report
         for key in path:
-            report = report and report[key]
-        return None if report is None else float(report)
+            value = value and value[key]
+        return None if value is None else float(value)
 
     return read
 

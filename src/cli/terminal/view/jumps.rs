@@ -50,20 +50,21 @@ impl Shape for Figure<'_> {
                 painter.paint(x as usize, y as usize, self.colour);
             }
         };
-        let girth = f64::from(self.grid.cell_height) * 0.75;
-        let waves = (length / (girth * 14.0)).round().max(1.0);
-        for step in 0..=length as u32 {
-            let along = f64::from(step);
+        let girth = if self.grid.cell_height > 3 { 2.0 } else { 1.5 };
+        let (waves, rungs) = ((length / (girth * 16.0)).round().max(1.0), (length / (girth * 3.5)).ceil());
+        for along in (0..=(length * 2.0) as u32).map(|half| f64::from(half) / 2.0) {
             if self.jump.is_snake() {
-                let sway = |along: f64| girth * 1.4 * (TAU * waves * along / length).sin();
-                dot(along, sway(along));
-                dot(along + 0.5, sway(along + 0.5) + 1.0 - along / length);
-            } else if step % (u32::from(self.grid.cell_height) * 2 + 1) == 2 {
-                (0..=(girth * 2.0) as u32).for_each(|rung| dot(along, f64::from(rung) - girth));
+                let sway = girth * 1.4 * (TAU * waves * along / length).sin();
+                dot(along, sway);
+                dot(along, sway + 1.0 - along / length);
             } else {
                 dot(along, -girth);
                 dot(along, girth);
             }
+        }
+        for rung in (0..rungs as u32).filter(|_| !self.jump.is_snake()) {
+            let along = (f64::from(rung) + 0.5) * length / rungs;
+            (0..=(girth * 2.0) as u32).for_each(|across| dot(along, f64::from(across) - girth));
         }
     }
 }
