@@ -22,7 +22,7 @@ const TOKENS: [u8; 8] = [39, 214, 213, 156, 141, 51, 229, 203];
 
 /// A seat's token: one character, on the seat's colour.
 pub(super) fn token(seat: Seat) -> Span<'static> {
-    let mark = char::from_digit(seat as u32 + 1, 36).unwrap_or('?').to_ascii_uppercase();
+    let mark = char::from_digit((seat as u32).saturating_add(1), 36).unwrap_or('?').to_ascii_uppercase();
     let colour = Color::Indexed(TOKENS[seat % TOKENS.len()]);
     Span::styled(mark.to_string(), STRONG.patch(BAR).fg(colour).bg(Color::Indexed(16)))
 }
