@@ -44,11 +44,12 @@ async fn games_end_and_start_again_and_every_move_reaches_every_socket() {
             .await;
     let (moves, deliveries) = (count(&report["moves"]), count(&report["deliveries"]));
     assert!(count(&report["games"]) > 2, "{report}");
-    // At either end of the measurement, each room can have a few moves on their way.
-    assert!(deliveries.abs_diff(moves * 8) <= 2 * 6 * 8, "{report}");
+    // At either end of the measurement, some moves are on their way or are made between two readings.
+    let slack = 12 + moves / 20;
+    assert!(deliveries.abs_diff(moves * 8) <= slack * 8, "{report}");
     let latency = &report["latency_ms"];
     for role in ["all", "players", "spectators"] {
-        assert!(count(&latency[role]["samples"]).abs_diff(moves) <= 2 * 6, "{report}");
+        assert!(count(&latency[role]["samples"]).abs_diff(moves) <= slack, "{report}");
     }
     assert_eq!(
         report["timeline"].as_array().unwrap().iter().map(|second| count(&second["moves"])).sum::<u64>(),

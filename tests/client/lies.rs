@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 use crate::liar::{Liar, game, lobby, seed};
 use crate::{next, until, until_error, until_event};
 
+/// What the client should complain of, and the change that causes it.
+type Lie<T> = (&'static str, fn(&mut T));
+
 async fn warning(client: &mut Client) -> Warning {
     until(client, |update| if let Update::Warning(warning) = update { Some(warning) } else { None }).await
 }
@@ -47,7 +50,7 @@ async fn the_liar_is_believed_while_it_tells_the_truth() {
 
 #[tokio::test]
 async fn no_secret_is_revealed_for_a_header_that_differs_from_what_was_shown() {
-    let lies: [(&str, fn(&mut Value)); 11] = [
+    let lies: [Lie<Value>; 11] = [
         ("version", |header| header["version"] = json!(2)),
         ("game", |header| header["game"] = json!("h")),
         ("attempt", |header| header["attempt"] = json!(2)),
@@ -98,7 +101,7 @@ async fn a_header_that_is_swapped_after_the_reveal_fails_against_the_receipt() {
 
 #[tokio::test]
 async fn an_honest_record_does_not_excuse_what_was_shown() {
-    let lies: [(&str, fn(&mut Vec<Value>)); 5] = [
+    let lies: [Lie<Vec<Value>>; 5] = [
         ("turn 3 is not the move", |events| events[3]["to"] = json!(99)),
         ("turn 2 is not the move", |events| {
             events[2]["steps"] = json!([{"kind": "bumped", "seat": 0, "from": 1, "to": 0}])

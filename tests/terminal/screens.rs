@@ -70,7 +70,7 @@ async fn two_terminals_play_a_whole_game_while_a_third_watches() {
     bo.press("r");
     ana.shows("Waiting for Bo to throw").await;
     bo.press("xy");
-    ana.shows("on the server's word").await;
+    ana.shows("Played on").await;
     ana.press("q");
     assert_eq!(ana.exit().await, Some(0));
     assert!(ana.is_restored() && ana.text().contains("Matches your receipt"), "{}", ana.text());

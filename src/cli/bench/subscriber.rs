@@ -210,12 +210,8 @@ impl Subscriber {
             Gist::Refusal => return self.be_refused(read(frame)?, line).await,
             Gist::Other => return Ok(()),
             _ if self.role == Role::Spectator => return Ok(()),
-            Gist::Shuffling if self.load.plan.shuffle => {
-                let (Attempt { game, attempt }, secret) = (read(frame)?, random::secret());
-                self.reveal = Some(Command::Reveal { game: game.clone(), attempt, secret });
-                Some(Command::Commit { game, attempt, commitment: secret.commitment() })
-            }
-            Gist::Shuffling | Gist::Sealed => self.reveal.take(),
+            Gist::Shuffling => self.commit(frame)?,
+            Gist::Sealed => self.reveal.take(),
             Gist::Started(next) | Gist::Moved(Some(next)) => {
                 self.prepare(next);
                 None
@@ -228,6 +224,16 @@ impl Subscriber {
             Some(command) => self.ask(command, line).await,
             None => Ok(()),
         }
+    }
+
+    /// The answer to `shuffling`, if this player takes part.
+    fn commit(&mut self, frame: &[u8]) -> Result<Option<Command>, Error> {
+        if !self.load.plan.shuffle {
+            return Ok(None);
+        }
+        let (Attempt { game, attempt }, secret) = (read(frame)?, random::secret());
+        self.reveal = Some(Command::Reveal { game: game.clone(), attempt, secret });
+        Ok(Some(Command::Commit { game, attempt, commitment: secret.commitment() }))
     }
 
     fn prepare(&mut self, next: Turn) {
@@ -255,18 +261,27 @@ impl Subscriber {
         line.send(command).await
     }
 
-    /// Leaves no game, record or seat behind on the server.
+    /// Leaves no game, record or seat behind. Nobody may leave during a shuffle, so one is seen through.
     async fn depart(&mut self, mut line: Line) -> Result<(), Error> {
-        if self.is_host {
-            line.send(Command::Abandon { game: None }).await?;
-            line.send(Command::DeleteRecords).await?;
+        if self.role == Role::Spectator {
+            line.cut();
+            return Ok(());
         }
-        if self.role == Role::Player {
-            line.send(Command::Leave).await?;
-            while line.receive().await.is_ok() {}
+        let tidying = self.is_host.then_some([Command::Abandon { game: None }, Command::DeleteRecords]);
+        let farewell: Vec<Command> = tidying.into_iter().flatten().chain([Command::Leave]).collect();
+        let mut commands = farewell.clone();
+        loop {
+            for command in commands {
+                line.send(command).await?;
+            }
+            let Ok(frame) = line.receive().await else { return Ok(()) };
+            commands = match read::<serde_json::Value>(&frame)?["type"].as_str() {
+                Some("shuffling") => Vec::from_iter(self.commit(&frame)?),
+                Some("sealed") => Vec::from_iter(self.reveal.take()),
+                Some("started") => farewell.clone(),
+                _ => Vec::new(),
+            };
         }
-        line.cut();
-        Ok(())
     }
 }
 

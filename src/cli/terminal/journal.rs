@@ -101,10 +101,7 @@ fn describe_failed_check(error: &Error) -> Entry {
 fn describe_proof(proof: &Proof) -> Vec<Entry> {
     let record = proof.verified.record();
     let mut entries = vec![
-        Entry::new(
-            Kind::Proved,
-            format!("Consistent: all {} moves follow from the seed.", record.moves.len()),
-        ),
+        Entry::new(Kind::Proved, "Consistent: every move follows from the seed."),
         match proof.seat {
             Some(_) => Entry::new(Kind::Proved, "Matches your receipt: nobody chose the dice."),
             None => Entry::new(
