@@ -1,4 +1,4 @@
-// Acts moves out on a board. It hurries when one move waits, and skips when more do, so it is never behind.
+// Acts moves out on a board. It hurries while a move waits, and skips when several do, so it is never behind.
 import { motionIsReduced } from "../page/preferences.js";
 import { play } from "../page/sound.js";
 import { DiceTray } from "./dice.js";
@@ -10,7 +10,9 @@ import { BoardView } from "./view.js";
  * @typedef {{move: Wire.Move, positions: number[], settled: () => void}} Scene */
 
 const MS = { dice: 480, hop: 150, longestWalk: 1300, breath: 160, leap: 520, longestJump: 1300 };
-const HURRIED = 4;
+/** The pace gains its usual speed again each time a move has waited this long, so a climb ends without a jolt. */
+const PATIENCE_MS = 400;
+const MOST_WAITING = 2;
 const CARRIED_SIZE = 76;
 
 /** @param {number} share */
@@ -20,7 +22,7 @@ export class Stage {
   dice = new DiceTray();
   speed = 1;
   /** The first is being acted.
-   * @type {Scene[]} */
+   * @type {(Scene & {since: number})[]} */
   #scenes = [];
   /** @type {number[]} */
   #positions = [];
@@ -46,10 +48,10 @@ export class Stage {
 
   /** @param {Scene} scene */
   act(scene) {
-    const waiting = this.#scenes.push(scene) - 1;
+    const waiting = this.#scenes.push({ ...scene, since: performance.now() }) - 1;
     if (motionIsReduced()) play("dice");
-    if (waiting > 1 || document.hidden || motionIsReduced()) this.skip();
-    else if (waiting === 0) this.#perform(scene);
+    if (waiting > MOST_WAITING || document.hidden || motionIsReduced()) this.skip();
+    else if (waiting === 0) this.#perform(this.#scenes[0]);
   }
 
   skip() {
@@ -76,7 +78,8 @@ export class Stage {
       for (let [share, before] = [0, performance.now()]; share < 1 && current(); ) {
         await new Promise(requestAnimationFrame);
         const now = performance.now();
-        share = Math.min(1, share + ((now - before) * this.speed * (this.#scenes.length > 1 ? HURRIED : 1)) / ms);
+        const hurry = 1 + (now - (this.#scenes[1]?.since ?? now)) / PATIENCE_MS;
+        share = Math.min(1, share + ((now - before) * this.speed * hurry) / ms);
         before = now;
         if (current()) draw(share);
       }

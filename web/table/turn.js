@@ -46,7 +46,10 @@ export function turnCard(session, dice, shown, signal) {
   const tick = () => {
     if (element.hidden) return;
     const { deadline, state } = session;
-    const left = deadline === null || !session.online ? undefined : Math.max(0, deadline - performance.now()) / 1000;
+    const thrower = state.players[state.next?.seat ?? -1];
+    // A bot's pause is no deadline, and the clock belongs beside its own player's name.
+    const runs = session.online && !thrower?.bot && !thrower?.auto && shown().next?.seat === state.next?.seat;
+    const left = runs && deadline !== null ? Math.max(0, deadline - performance.now()) / 1000 : undefined;
     const time = left === undefined ? "" : clockText(Math.ceil(left));
     if (clock.textContent !== time) clock.textContent = time;
     bar.style.setProperty("--share", String(Math.min(1, (left ?? 0) / (state.turn_seconds || 1))));

@@ -265,6 +265,7 @@ export const en = {
   "step.chute": "Down the chute from {from} to {to}!",
   "step.returned": "Three in a row: back to {to}.",
   "step.bumped": "{name} is bumped back to the start.",
+  "step.won": "First home!",
   "step.finished": "Home, in place {place}!",
   "step.again": "Another throw!",
   "step.must_miss": "That costs a turn.",

@@ -19,7 +19,7 @@ export function narrate({ seat, dice, to, steps = [] }, names, chutes) {
       case "missed":
         return t(`step.${step.kind}`, { name: names[step.seat] });
       case "finished":
-        return t("step.finished", { place: step.place });
+        return t(step.place === 1 ? "step.won" : "step.finished", { place: step.place });
       case "again":
       case "must_miss":
         return t(`step.${step.kind}`);
