@@ -2,13 +2,15 @@
 
 pub mod analysis;
 pub mod boardfile;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod client;
+#[cfg(feature = "cluster")]
 mod cluster;
 mod net;
 mod room;
-mod server;
+pub mod server;
 #[cfg(all(test, unix))]
 #[path = "../tests/services/mod.rs"]
 pub mod services;

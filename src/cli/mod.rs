@@ -1,10 +1,13 @@
 //! The command line: one module a subcommand.
 
+mod admin;
 mod backup;
 mod bench;
 mod board;
+mod completions;
 mod database;
 mod failure;
+#[cfg(feature = "cluster")]
 mod migrate;
 mod narration;
 mod record_file;
@@ -20,9 +23,16 @@ use clap::{Parser, Subcommand};
 
 use failure::Failure;
 
+const EXAMPLES: &str = "Examples:
+  ladders                                        serve games; open the address that it prints
+  ladders play http://localhost:8080/r/K7M2QX    join a room from the terminal
+  ladders verify record.json                     check a finished game
+  ladders board analyze classic                  see how long a board takes
+  ladders serve --help                           see the server's settings";
+
 /// Multiplayer Snakes and Ladders with provably fair dice.
 #[derive(Parser)]
-#[command(name = "ladders", version, args_conflicts_with_subcommands = true)]
+#[command(name = "ladders", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -33,7 +43,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the server; `ladders` alone does the same
-    Serve(serve::Args),
+    #[command(after_help = serve::EXAMPLES)]
+    Serve(Box<serve::Args>),
     /// Play in the terminal
     Play(terminal::PlayArgs),
     /// Watch a game in the terminal
@@ -51,14 +62,19 @@ enum Command {
     /// Copy a SQLite database, also while a server is using it
     Backup(backup::Args),
     /// Move a SQLite database to PostgreSQL
+    #[cfg(feature = "cluster")]
     Migrate(migrate::Args),
+    /// List and close rooms, delete records and make announcements on a running server
+    Admin(admin::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
-    let outcome = match command.unwrap_or(Command::Serve(serve)) {
-        Command::Serve(args) => serve::run(args),
+    let outcome = match command.unwrap_or(Command::Serve(serve.into())) {
+        Command::Serve(args) => serve::run(*args),
         Command::Play(args) => terminal::play(args),
         Command::Watch(args) => terminal::watch(args),
         Command::Verify(args) => verify::run(args),
@@ -67,7 +83,10 @@ pub fn main() -> ExitCode {
         Command::Board(args) => board::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Backup(args) => backup::run(args),
+        #[cfg(feature = "cluster")]
         Command::Migrate(args) => migrate::run(args),
+        Command::Admin(args) => admin::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -7,10 +7,10 @@ const VIRTUAL: &[&str] =
     &["docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "utun", "tun", "tap"];
 
 /// Best first. They are read from the interfaces; nothing is dialled.
-pub(crate) fn lan_urls(listening: SocketAddr) -> Vec<String> {
+pub(crate) fn lan_urls(scheme: &str, listening: SocketAddr) -> Vec<String> {
     let addresses = if listening.ip().is_unspecified() { of_interfaces() } else { vec![listening.ip()] };
     let reachable = addresses.into_iter().filter(|address| !address.is_loopback());
-    reachable.map(|address| format!("http://{}/", SocketAddr::new(address, listening.port()))).collect()
+    reachable.map(|address| format!("{scheme}://{}/", SocketAddr::new(address, listening.port()))).collect()
 }
 
 fn of_interfaces() -> Vec<IpAddr> {
@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn a_server_on_loopback_has_no_address_to_share() {
-        assert!(lan_urls("127.0.0.1:8080".parse().unwrap()).is_empty());
-        assert_eq!(lan_urls("192.168.1.20:81".parse().unwrap()), ["http://192.168.1.20:81/"]);
+        assert!(lan_urls("http", "127.0.0.1:8080".parse().unwrap()).is_empty());
+        assert_eq!(lan_urls("http", "192.168.1.20:81".parse().unwrap()), ["http://192.168.1.20:81/"]);
     }
 }

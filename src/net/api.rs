@@ -15,17 +15,19 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::http_error::HttpError;
+use super::limits::Caller;
 use super::{Front, addresses};
 use crate::store::{List, Listed};
 
 const PAGE: usize = 30;
 const MAX_QR_BYTES: usize = 300;
 
-type Shared = State<Arc<Front>>;
-type Answer<T> = Result<T, HttpError>;
+pub(super) type Shared = State<Arc<Front>>;
+pub(super) type Answer<T> = Result<T, HttpError>;
 
 pub(super) fn router() -> Router<Arc<Front>> {
     Router::new()
+        .route("/livez", get(async || "alive\n"))
         .route("/healthz", get(ready))
         .route("/api/server", get(server))
         .route("/api/rooms", get(rooms))
@@ -63,7 +65,7 @@ async fn server(
             .listening
             .get()
             .filter(|_| local)
-            .map_or_else(Vec::new, |at| addresses::lan_urls(*at)),
+            .map_or_else(Vec::new, |(scheme, at)| addresses::lan_urls(scheme, *at)),
         lists: policy.lists,
         quick_match: policy.quick_match,
         chat: policy.chat,
@@ -111,8 +113,12 @@ async fn rooms(
     Ok(page(&front.reception.house().store.rooms(list, query.cursor, PAGE + 1).await?, |_, _| {}))
 }
 
-async fn room(State(front): Shared, Path(code): Path<String>) -> Answer<Json<RoomSummary>> {
-    Ok(Json(front.reception.describe(&code).await?))
+async fn room(
+    State(front): Shared,
+    Extension(caller): Extension<Caller>,
+    Path(code): Path<String>,
+) -> Answer<Json<RoomSummary>> {
+    Ok(Json(caller.try_code(front.reception.describe(&code)).await?))
 }
 
 async fn games(
@@ -124,13 +130,17 @@ async fn games(
     Ok(page(&rows, |game: &mut GameSummary, row| game.finished_at = row.stored_at))
 }
 
+pub(super) fn no_record() -> HttpError {
+    HttpError::new(Code::NotFound, "No finished game has this id. Its record may have been deleted.")
+}
+
+pub(super) fn well_formed_game(game: &str) -> Answer<&str> {
+    game.bytes().all(|byte| byte.is_ascii_alphanumeric()).then_some(game).ok_or_else(no_record)
+}
+
 async fn record(State(front): Shared, Path(game): Path<String>) -> Answer<impl IntoResponse> {
-    let missing =
-        || HttpError::new(Code::NotFound, "No finished game has this id. Its record may have been deleted.");
-    if !game.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err(missing());
-    }
-    let record = front.reception.house().store.record(&game).await?.ok_or_else(missing)?;
+    let record =
+        front.reception.house().store.record(well_formed_game(&game)?).await?.ok_or_else(no_record)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], record))
 }
 

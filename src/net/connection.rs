@@ -3,36 +3,60 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Extension;
+use axum::extract::State;
+use axum::response::Response;
 use ladders_protocol::wire::{Command, Notice, Refusal, Request, close};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::Message;
+use tracing::Instrument as _;
 
 use super::Front;
+use super::api::{Answer, Shared};
+use super::limits::{Caller, Flood, Link, Throttle, Way};
 use super::outlet::Shut;
+use super::screen::ClientAddress;
 use super::socket::{GIVE_UP_AFTER, Socket};
+use super::upgrade::upgrade;
 use crate::room::{Admission, Farewell, RESTARTING, Reception, Visit, encode};
 
-const FIRST_MESSAGE_WITHIN: Duration = Duration::from_secs(20);
-
 const NO_MESSAGE: Farewell = Farewell::new(1008, "no message came in time");
+const FLOOD: Farewell = Farewell::new(1008, "too many messages");
 const BINARY: Farewell = Farewell::new(1003, "send JSON in text frames");
 const NO_CATCH_UP: Farewell = Farewell::new(close::TRY_AGAIN, "the missed events could not be sent; resume");
 
-pub(super) struct Connection {
+/// The handler of `/ws`.
+pub(super) async fn open(
+    State(front): Shared,
+    Extension(caller): Extension<Caller>,
+    Extension(ClientAddress(address)): Extension<ClientAddress>,
+    request: axum::extract::Request,
+) -> Answer<Response> {
+    let throttle = Throttle::new(caller.open(Link::Socket)?);
+    let span = tracing::debug_span!("socket", client = address.map(tracing::field::display));
+    upgrade(request, &front.guard.clone().limits, front.tasks.clone(), move |socket| {
+        Box::new(Connection { front, socket, throttle, visit: None, entered_at: 0 }).run().instrument(span)
+    })
+}
+
+impl From<Flood> for Shut {
+    fn from(_: Flood) -> Self {
+        Self::Dismissed(FLOOD)
+    }
+}
+
+struct Connection {
     front: Arc<Front>,
     socket: Socket,
+    throttle: Throttle,
     visit: Option<Visit>,
     /// The socket's count of frames when it entered its room.
     entered_at: u64,
 }
 
 impl Connection {
-    pub(super) fn new(front: Arc<Front>, socket: Socket) -> Box<Self> {
-        Box::new(Self { front, socket, visit: None, entered_at: 0 })
-    }
-
     // Each rare step is boxed, so that a socket at rest is not as large as its largest step.
-    pub(super) async fn run(mut self: Box<Self>) {
+    async fn run(mut self: Box<Self>) {
         let Err(shut) = self.converse().await;
         tracing::debug!(?shut, "a socket is closing");
         Box::pin(self.end(shut)).await;
@@ -56,9 +80,13 @@ impl Connection {
             let Some(request) = self.read(message)? else { continue };
             match &self.visit {
                 Some(visit) if !Reception::is_entering(&request.command) => {
+                    let owes_for_board = self.throttle.owes_for_board(&request.command);
                     // The room has gone, and its farewell is on the way.
                     if visit.send(request).await.is_err() {
                         Box::pin(self.await_farewell()).await?;
+                    }
+                    if owes_for_board {
+                        Box::pin(self.throttle.pay_for_board(&self.front.reception)).await;
                     }
                 }
                 _ => Box::pin(self.enter(request)).await?,
@@ -68,10 +96,17 @@ impl Connection {
 
     /// Outside a room, nobody else would tell this socket that the server is stopping.
     async fn next_outside(&mut self, first: bool) -> Result<Message, Shut> {
-        tokio::select! {
-            message = self.socket.next() => message,
-            () = self.front.stopping.cancelled() => Err(Shut::Dismissed(RESTARTING)),
-            () = tokio::time::sleep(FIRST_MESSAGE_WITHIN), if first => Err(Shut::Dismissed(NO_MESSAGE)),
+        let deadline = Instant::now() + self.front.guard.limits.deadline();
+        loop {
+            let message = tokio::select! {
+                message = self.socket.next() => message?,
+                () = self.front.stopping.cancelled() => return Err(Shut::Dismissed(RESTARTING)),
+                () = sleep_until(deadline), if first => return Err(Shut::Dismissed(NO_MESSAGE)),
+            };
+            if message.is_text() || message.is_binary() {
+                return Ok(message);
+            }
+            self.throttle.count_control_frame(self.socket.heard_at)?;
         }
     }
 
@@ -81,9 +116,13 @@ impl Connection {
     }
 
     /// The request that a message holds, unless it has been answered here.
-    fn read(&self, message: Message) -> Result<Option<Box<Request>>, Shut> {
-        let Message::Text(text) = message else { return Err(Shut::Dismissed(BINARY)) };
-        match Request::parse(&text) {
+    fn read(&mut self, message: Message) -> Result<Option<Box<Request>>, Shut> {
+        let text = match message {
+            Message::Text(text) => text,
+            Message::Binary(_) => return Err(Shut::Dismissed(BINARY)),
+            _ => return Ok(self.throttle.count_control_frame(self.socket.heard_at).map(|()| None)?),
+        };
+        match self.throttle.read(&text, self.socket.heard_at, || self.socket.outlet.take_cue())? {
             Ok(Request { command: Command::Ping, .. }) => self.tell(&Notice::Pong),
             Ok(request) => return Ok(Some(Box::new(request))),
             Err(refusal) => self.tell(&Notice::Error(refusal)),
@@ -98,8 +137,9 @@ impl Connection {
     async fn enter(&mut self, request: Box<Request>) -> Result<(), Shut> {
         let Request { id, command, .. } = *request;
         let subscriber = self.socket.outlet.subscribe();
-        let entered = self.front.reception.enter(command, &subscriber, self.visit.as_ref()).await;
-        match entered {
+        let way = Way::from(&command);
+        let attempt = self.front.reception.enter(command, &subscriber, self.visit.as_ref());
+        match self.throttle.enter(&self.front, way, attempt).await {
             Ok((visit, admission)) => {
                 self.socket.outlet.mute_earlier();
                 self.entered_at = self.socket.frames;

@@ -5,6 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ladders_protocol::wire::{Code, Refusal};
 
+use crate::room::encode;
 use crate::store::StoreError;
 
 #[derive(Debug)]
@@ -20,6 +21,22 @@ impl HttpError {
 
     pub(super) fn with_status(self, status: StatusCode) -> Self {
         Self { status, ..self }
+    }
+
+    /// The whole response, for a connection on which no HTTP is being served.
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        let (body, wait) = (encode(&self.refusal), self.retry_after_seconds().unwrap_or(0));
+        let head = format!(
+            "HTTP/1.1 {}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\
+             retry-after: {wait}\r\nconnection: close\r\n\r\n",
+            self.status,
+            body.len()
+        );
+        [head.as_bytes(), &body].concat()
+    }
+
+    fn retry_after_seconds(&self) -> Option<u64> {
+        self.refusal.retry_after_ms.map(|ms| ms.div_ceil(1000))
     }
 }
 
@@ -46,8 +63,7 @@ impl From<StoreError> for HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        let wait =
-            self.refusal.retry_after_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000).to_string())]);
+        let wait = self.retry_after_seconds().map(|seconds| [(header::RETRY_AFTER, seconds.to_string())]);
         (self.status, wait, Json(self.refusal)).into_response()
     }
 }

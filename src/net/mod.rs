@@ -2,35 +2,56 @@
 
 mod accept;
 mod addresses;
+mod admin;
 mod api;
 mod boards_api;
 mod connection;
+#[cfg(test)]
+mod echo;
 mod http_error;
+mod limits;
+mod metrics;
+mod origins;
 mod outlet;
 mod pages;
+mod prefix;
+mod screen;
 mod socket;
+pub(crate) mod tls;
 mod upgrade;
 
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
 use axum::Router;
+use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use ladders_protocol::wire::Code;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-pub(crate) use self::accept::{accept, listen};
+pub(crate) use self::accept::Acceptor;
+pub use self::accept::listen;
+#[cfg(feature = "cli")]
 pub(crate) use self::addresses::lan_urls;
+pub(crate) use self::admin::AdminToken;
 use self::http_error::HttpError;
-use crate::room::Reception;
+pub use self::limits::Limits;
+pub(crate) use self::limits::{Guard, Networks};
+pub(crate) use self::origins::Origins;
+pub(crate) use self::prefix::{Prefix, parse_public_url};
+use crate::room::{Reception, Rooms};
 
 /// What every request and socket of one server shares.
 pub(crate) struct Front {
     pub reception: Reception,
+    pub rooms: Rooms,
+    pub guard: Arc<Guard>,
+    pub origins: Origins,
+    pub admin_token: Option<AdminToken>,
     pub public_url: Option<String>,
-    /// Known once the server has a listener of its own.
-    pub listening: OnceLock<SocketAddr>,
+    /// The scheme and the address, once the server has a listener of its own.
+    pub listening: OnceLock<(&'static str, SocketAddr)>,
     pub stopping: CancellationToken,
     /// The HTTP connections and the sockets.
     pub tasks: TaskTracker,
@@ -39,9 +60,16 @@ pub(crate) struct Front {
 pub(crate) fn router(front: Arc<Front>) -> Router {
     let boards = boards_api::router(crate::analysis::Pool::new(), front.reception.house().store.clone());
     api::router()
-        .route("/ws", get(upgrade::upgrade))
-        .with_state(front)
+        .route("/ws", get(connection::open))
+        .merge(admin::router(&front))
+        .with_state(front.clone())
         .merge(pages::router())
         .merge(boards)
         .fallback(async || HttpError::new(Code::NotFound, "There is nothing at this address."))
+        .layer(from_fn_with_state(front, screen::screen))
+}
+
+/// `/metrics` alone, and without the admin token.
+pub(crate) fn metrics_router(front: Arc<Front>) -> Router {
+    metrics::router().with_state(front)
 }

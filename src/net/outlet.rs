@@ -17,6 +17,9 @@ use crate::room::{Farewell, Subscriber};
 
 /// A socket with this much unsent takes no more, and is told to resume. It is some 2,500 moves.
 const MAX_BACKLOG: usize = 512 << 10;
+/// A client may fall this many steps behind its room, and still answer each for free.
+const MAX_CUES: u8 = 8;
+const REFUSAL: &[u8] = br#"{"type":"error""#;
 const TOO_SLOW: Farewell = Farewell::new(close::TRY_AGAIN, "too far behind; resume");
 
 pub(super) trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -48,6 +51,8 @@ struct Inner {
     newest: u32,
     held: Vec<u8>,
     shut: Option<Shut>,
+    /// Deliveries from the room, refusals aside, that the client has not answered.
+    cues: u8,
 }
 
 thread_local! {
@@ -133,6 +138,7 @@ impl Outlet {
             newest: 0,
             held: Vec::new(),
             shut: None,
+            cues: 0,
         })))
     }
 
@@ -179,6 +185,12 @@ impl Outlet {
         inner.shut.clone().map_or(Poll::Pending, Poll::Ready)
     }
 
+    /// Uses up one of the room's deliveries, if there is one that has not been answered.
+    pub(super) fn take_cue(&self) -> bool {
+        let mut inner = self.0.lock();
+        inner.cues.checked_sub(1).map(|left| inner.cues = left).is_some()
+    }
+
     pub(super) fn is_shut(&self) -> bool {
         self.0.lock().shut.is_some()
     }
@@ -197,6 +209,8 @@ impl Subscriber for Subscription {
     fn send(&self, messages: &[Bytes]) {
         let mut inner = self.outlet.0.lock();
         if self.number == inner.current {
+            let is_cue = messages.iter().any(|message| !message.starts_with(REFUSAL));
+            inner.cues = MAX_CUES.min(inner.cues + u8::from(is_cue));
             inner.send(messages);
         } else if self.number == inner.newest && inner.shut.is_none() {
             if inner.held.len() + messages.iter().map(Bytes::len).sum::<usize>() > MAX_BACKLOG {

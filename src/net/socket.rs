@@ -30,9 +30,9 @@ const SILENT: Farewell = Farewell::new(close::TRY_AGAIN, "nothing was heard for 
 
 pub(super) struct Socket {
     pub outlet: Outlet,
-    stream: WebSocketStream<Outlet>,
+    pub stream: WebSocketStream<Outlet>,
     heartbeat: Pin<Box<Sleep>>,
-    heard_at: Instant,
+    pub heard_at: Instant,
     /// Frames of any kind, so far.
     pub frames: u64,
 }
@@ -51,7 +51,7 @@ impl Socket {
         Self { outlet, stream, heartbeat: Box::pin(sleep_until(now + PING_AFTER)), heard_at: now, frames: 0 }
     }
 
-    /// The next text or binary message. Cancelling this loses nothing.
+    /// The next message, ping or pong. Cancelling this loses nothing.
     pub(super) fn next(&mut self) -> impl Future<Output = Result<Message, Shut>> {
         poll_fn(|context| self.poll_next(context))
     }
@@ -67,14 +67,11 @@ impl Socket {
                 continue;
             };
             (self.heard_at, self.frames) = (Instant::now(), self.frames + 1);
-            match read {
-                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
-                    return Poll::Ready(Ok(message));
-                }
-                Some(Ok(Message::Close(_))) | None => return self.end(Shut::Broken),
-                Some(Ok(_)) => {}
-                Some(Err(error)) => return self.end(answer_to(&error)),
-            }
+            return match read {
+                Some(Ok(Message::Close(_))) | None => self.end(Shut::Broken),
+                Some(Ok(message)) => Poll::Ready(Ok(message)),
+                Some(Err(error)) => self.end(answer_to(&error)),
+            };
         }
     }
 

@@ -1,44 +1,40 @@
-//! Turns a request for `/ws` into a WebSocket.
-
-use std::sync::Arc;
+//! Turns a request into a WebSocket.
 
 use axum::body::Body;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use ladders_protocol::wire::Code;
 use tokio::net::TcpStream;
+use tokio_rustls::server::TlsStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tracing::Instrument as _;
+use tokio_util::task::TaskTracker;
 
-use super::Front;
-use super::connection::Connection;
+use super::Limits;
 use super::http_error::HttpError;
 use super::outlet::Transport;
 use super::socket::Socket;
 
-/// Enough for the largest board that can be played.
-const MAX_MESSAGE: usize = 256 << 10;
-
-pub(super) async fn upgrade(
-    State(front): State<Arc<Front>>,
+/// Once the response has been sent, runs what `converse` makes of the socket.
+pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
     mut request: Request,
+    limits: &Limits,
+    tasks: TaskTracker,
+    converse: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Result<Response, HttpError> {
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         HttpError::new(Code::BadMessage, format!("This address takes WebSocket connections: {error}."))
             .with_status(StatusCode::UPGRADE_REQUIRED)
     })?;
-    let upgrade = hyper::upgrade::on(&mut request);
-    front.tasks.clone().spawn(async move {
+    let (upgrade, max_message) = (hyper::upgrade::on(&mut request), (limits.max_message_kib as usize) << 10);
+    tasks.clone().spawn(async move {
         match upgrade.await {
             Ok(upgraded) => {
                 let (transport, early) = unwrap(upgraded);
-                let socket = Socket::accept(transport, early, MAX_MESSAGE).await;
                 // A task of its own, which does not keep the room that the handshake took.
-                let tasks = front.tasks.clone();
-                tasks.spawn(Connection::new(front, socket).run().instrument(tracing::debug_span!("socket")));
+                tasks.spawn(converse(Socket::accept(transport, early, max_message).await));
             }
             Err(error) => tracing::debug!(%error, "a WebSocket handshake was cut short"),
         }
@@ -46,10 +42,15 @@ pub(super) async fn upgrade(
     Ok(response)
 }
 
-/// Takes a plain socket out of hyper's wrapping, which frees hyper's buffer.
+/// Takes a stream of our own out of hyper's wrapping, which frees hyper's buffer.
 fn unwrap(upgraded: Upgraded) -> (Box<dyn Transport>, Vec<u8>) {
-    match upgraded.downcast::<TokioIo<TcpStream>>() {
-        Ok(parts) => (Box::new(parts.io.into_inner()), parts.read_buf.to_vec()),
-        Err(upgraded) => (Box::new(TokioIo::new(upgraded)), Vec::new()),
+    fn unwrap_as<T: Transport + 'static>(
+        upgraded: Upgraded,
+    ) -> Result<(Box<dyn Transport>, Vec<u8>), Upgraded> {
+        let parts = upgraded.downcast::<TokioIo<T>>()?;
+        Ok((Box::new(parts.io.into_inner()), parts.read_buf.to_vec()))
     }
+    unwrap_as::<TcpStream>(upgraded)
+        .or_else(unwrap_as::<TlsStream<TcpStream>>)
+        .unwrap_or_else(|upgraded| (Box::new(TokioIo::new(upgraded)), Vec::new()))
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod encoding;
+#[cfg(feature = "cluster")]
 pub(crate) mod postgres;
 pub(crate) mod sqlite;
 #[cfg(all(test, unix))]
@@ -14,6 +15,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use ladders_protocol::Secret;
 
+#[cfg(feature = "cluster")]
 pub(crate) use self::postgres::PostgresStore;
 
 /// A room's own number. Codes get reused; this never is.
@@ -209,6 +211,11 @@ impl OpenError {
 
 /// Opens `:memory:`, a SQLite file or a `postgres://` URL, making and migrating it as needed.
 pub(crate) async fn open(database: &str) -> Result<Arc<dyn Store>, OpenError> {
+    #[cfg(not(feature = "cluster"))]
+    if is_url(database) {
+        return Err(OpenError("PostgreSQL needs the cluster feature, which this build lacks".into()));
+    }
+    #[cfg(feature = "cluster")]
     if is_url(database) {
         let always = tokio::sync::watch::channel(true).1;
         return Ok(Arc::new(postgres::PostgresStore::open(database, always).await?));

@@ -10,17 +10,19 @@ use crate::net::lan_urls;
 use crate::server::Config;
 
 /// Programs read the port from the first line.
-pub(super) fn text(address: SocketAddr, config: &Config) -> String {
-    let mut lines = vec![format!("Listening on http://{address}")];
+pub(super) fn text(address: SocketAddr, metrics: Option<SocketAddr>, config: &Config) -> String {
+    let scheme = if config.tls.is_some() { "https" } else { "http" };
+    let mut lines = vec![format!("Listening on {scheme}://{address}")];
+    lines.extend(metrics.map(|address| format!("Metrics are at http://{address}/metrics")));
     lines.push(match config.database.as_str() {
         ":memory:" => "Games are kept in memory, and lost when the server stops".into(),
-        url if url.contains("://") => "Games are kept in PostgreSQL".into(),
+        url if crate::store::is_url(url) => "Games are kept in PostgreSQL".into(),
         file => format!("Games are kept in {}", printable(file)),
     });
     if address.ip().is_unspecified() {
-        lines.push(format!("On this machine, open http://localhost:{}/", address.port()));
+        lines.push(format!("On this machine, open {scheme}://localhost:{}/", address.port()));
     }
-    let shared = match (&config.public_url, lan_urls(address).first()) {
+    let shared = match (&config.public_url, lan_urls(scheme, address).first()) {
         (Some(url), _) => Some(("Others open", url.clone())),
         (None, url) => url.map(|url| ("Others on your network open", url.clone())),
     };

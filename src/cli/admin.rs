@@ -1,0 +1,99 @@
+//! `ladders admin`
+
+use std::io::Write as _;
+
+use hyper::Method;
+use ladders_protocol::text::printable;
+use ladders_protocol::wire::{Page, RoomSummary};
+
+use super::Failure;
+use crate::client::{Link, http};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  export LADDERS_ADMIN_TOKEN=...     the token that the server was started with
+  ladders admin rooms
+  ladders admin close K7M2QX
+  ladders admin --server https://example.org/ladders/ announce 'Restarting at noon'")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+    /// The server's address
+    #[arg(
+        long,
+        global = true,
+        env = "LADDERS_SERVER",
+        default_value = "http://127.0.0.1:8080",
+        value_name = "URL"
+    )]
+    server: String,
+    /// The server's admin token
+    #[arg(long, global = true, env = "LADDERS_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    admin_token: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the rooms that are in use, private ones too
+    Rooms {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Close a room for good; a game in it ends as abandoned
+    Close {
+        /// Its join code or its watch-only code
+        code: String,
+    },
+    /// Delete a finished game's record
+    DeleteRecord {
+        /// The game's id
+        game: String,
+    },
+    /// Show a message to everyone who is in a room
+    Announce {
+        /// Up to 280 characters
+        text: String,
+    },
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let no_token = || Failure::input("give the server's admin token in LADDERS_ADMIN_TOKEN");
+    let token = args.admin_token.ok_or_else(no_token)?;
+    let server: Link = args.server.parse().map_err(Failure::input)?;
+    let ask = |method, path: &[&str], body| {
+        let url = server.url(&[&["api", "admin"], path].concat());
+        super::block_on(async {
+            http::request(method, &url, Some(&token), body).await.map_err(Failure::input)
+        })
+    };
+    let report = match &args.action {
+        Action::Rooms { json } => {
+            let answer = ask(Method::GET, &["rooms"], None)?;
+            let rooms: Page<RoomSummary> = serde_json::from_str(&answer)
+                .map_err(|error| Failure::input(format!("the server's answer cannot be read: {error}")))?;
+            if *json { serde_json::json!(rooms.items).to_string() } else { table(&rooms.items) }
+        }
+        Action::Close { code } => {
+            ask(Method::DELETE, &["rooms", code], None).map(|_| "The room is closed.")?.into()
+        }
+        Action::DeleteRecord { game } => {
+            ask(Method::DELETE, &["games", game], None).map(|_| "The record is deleted.")?.into()
+        }
+        Action::Announce { text } => {
+            let body = serde_json::json!({"text": text}).to_string();
+            ask(Method::POST, &["announcements"], Some(body)).map(|_| "Announced.")?.into()
+        }
+    };
+    Ok(writeln!(std::io::stdout(), "{report}")?)
+}
+
+fn table(rooms: &[RoomSummary]) -> String {
+    let rows = rooms.iter().map(|room| {
+        let phase = format!("{:?}", room.phase).to_lowercase();
+        let players = room.players.join(", ");
+        printable(&format!("{:<8}{phase:<10}{:>6}{:>12}  {players}", room.room, room.cells, room.spectators))
+    });
+    let heading = "ROOM    PHASE      CELLS  SPECTATORS  PLAYERS".to_owned();
+    std::iter::once(heading).chain(rows).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,149 @@
+//! The server's flags. Each is also a variable and a key of the settings file.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::BoolishValueParser;
+use clap::value_parser;
+
+use super::limits::LimitArgs;
+use super::logs::LogArgs;
+use crate::cli::Failure;
+use crate::cli::database::DatabaseArg;
+use crate::net::tls::TlsFiles;
+use crate::room::Timings;
+use crate::server::Config;
+
+pub(in crate::cli) const EXAMPLES: &str = "A flag comes before its variable, and that before the file. \
+In the file, --public-url is public_url.
+
+Examples:
+  ladders serve --listen 127.0.0.1:3000 --database :memory:
+  ladders serve --listen [::]:443 --tls-cert fullchain.pem --tls-key privkey.pem
+  ladders serve --public-url https://example.org/ladders/ --trusted-proxies 127.0.0.1
+  ladders serve --config /etc/ladders.toml";
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// A TOML file of settings
+    #[arg(long, env = "LADDERS_CONFIG", value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    /// The address and port to listen on
+    #[arg(long, env = "LADDERS_LISTEN", default_value = "0.0.0.0:8080", value_name = "ADDR")]
+    pub(super) listen: SocketAddr,
+    #[command(flatten)]
+    database: DatabaseArg,
+    /// Be one node of a cluster, through this NATS server; several can be listed with commas
+    #[arg(long, env = "LADDERS_NATS", hide_env_values = true, value_name = "URL")]
+    nats: Option<String>,
+    /// Turn on `ladders admin` and /metrics, for the bearer of this token
+    #[arg(long, env = "LADDERS_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    admin_token: Option<String>,
+    /// Serve /metrics on this address too, without a token
+    #[arg(long, env = "LADDERS_METRICS_LISTEN", value_name = "ADDR")]
+    pub(super) metrics_listen: Option<SocketAddr>,
+    #[command(flatten)]
+    pub(super) logs: LogArgs,
+    #[command(flatten, next_help_heading = "On the internet")]
+    internet: InternetArgs,
+    #[command(flatten, next_help_heading = "Rooms")]
+    rooms: RoomArgs,
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: LimitArgs,
+    /// Lift every per-address and per-socket limit
+    #[arg(long, env = "LADDERS_NO_RATE_LIMITS", value_parser = BoolishValueParser::new())]
+    no_rate_limits: bool,
+    /// Lift them for these addresses and networks only
+    #[arg(long, env = "LADDERS_EXEMPT_ADDRESSES", value_delimiter = ',', value_name = "NETWORKS")]
+    exempt_addresses: Vec<String>,
+}
+
+#[derive(clap::Args)]
+struct InternetArgs {
+    /// Speak TLS with this certificate chain (PEM), which is read again when it changes
+    #[arg(long, env = "LADDERS_TLS_CERT", value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key (PEM)
+    #[arg(long, env = "LADDERS_TLS_KEY", value_name = "FILE")]
+    tls_key: Option<PathBuf>,
+    /// The address that invites should show
+    #[arg(long, env = "LADDERS_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+    /// Serve under this path too [default: the path of the public URL]
+    #[arg(long, env = "LADDERS_PATH_PREFIX", value_name = "PATH")]
+    path_prefix: Option<String>,
+    /// Believe X-Forwarded-For from these addresses and networks, as in 127.0.0.1,10.0.0.0/8
+    #[arg(long, env = "LADDERS_TRUSTED_PROXIES", value_delimiter = ',', value_name = "NETWORKS")]
+    trusted_proxies: Vec<String>,
+    /// Admit pages from these other sites, as in https://example.org, or with * from any
+    #[arg(long, env = "LADDERS_ALLOW_ORIGINS", value_delimiter = ',', value_name = "ORIGINS")]
+    allow_origins: Vec<String>,
+}
+
+#[derive(clap::Args)]
+struct RoomArgs {
+    /// List no rooms and no games
+    #[arg(long, env = "LADDERS_NO_LISTS", value_parser = BoolishValueParser::new())]
+    no_lists: bool,
+    /// Offer no quick match
+    #[arg(long, env = "LADDERS_NO_QUICK_MATCH", value_parser = BoolishValueParser::new())]
+    no_quick_match: bool,
+    /// Allow no chat and no reactions
+    #[arg(long, env = "LADDERS_NO_CHAT", value_parser = BoolishValueParser::new())]
+    no_chat: bool,
+    /// Delete records after this many days [default: keep them for ever]
+    #[arg(long, env = "LADDERS_KEEP_RECORDS_DAYS", value_name = "DAYS", value_parser = value_parser!(u32).range(1..=36_500))]
+    keep_records_days: Option<u32>,
+    /// How long a bot takes to throw
+    #[arg(long, env = "LADDERS_BOT_DELAY_MS", default_value_t = 1500, value_name = "MS")]
+    bot_delay_ms: u32,
+    /// How long a host may be away before the role passes on
+    #[arg(long, env = "LADDERS_HOST_ABSENCE_SECONDS", default_value_t = 600, value_name = "SECONDS")]
+    host_absence_seconds: u32,
+    /// How long a room with nobody in it and no game is kept
+    #[arg(long, env = "LADDERS_LOBBY_EXPIRY_SECONDS", default_value_t = 7200, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    lobby_expiry_seconds: u32,
+    /// How long a game that everyone has left waits before it ends as abandoned
+    #[arg(long, env = "LADDERS_ABANDON_AFTER_SECONDS", default_value_t = 604_800, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    abandon_after_seconds: u32,
+    /// How long a room with nobody in it stays in memory
+    #[arg(long, env = "LADDERS_UNLOAD_AFTER_SECONDS", default_value_t = 60, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    unload_after_seconds: u32,
+}
+
+impl Args {
+    pub(super) fn into_config(self) -> Result<Config, Failure> {
+        let Self { internet, rooms, .. } = self;
+        let seconds = |count: u32| Duration::from_secs(count.into());
+        let tls = match (internet.tls_cert, internet.tls_key) {
+            (Some(cert), Some(key)) => Some(TlsFiles { cert, key }),
+            (None, None) => None,
+            _ => return Err(Failure::input("TLS needs both --tls-cert and --tls-key")),
+        };
+        Ok(Config {
+            database: self.database.location()?,
+            nats: self.nats,
+            tls,
+            public_url: internet.public_url,
+            path_prefix: internet.path_prefix,
+            trusted_proxies: internet.trusted_proxies,
+            allow_origins: internet.allow_origins,
+            admin_token: self.admin_token,
+            limits: self.limits.into(),
+            rate_limits: !self.no_rate_limits,
+            exempt_addresses: self.exempt_addresses,
+            timings: Timings {
+                bot_delay: Duration::from_millis(rooms.bot_delay_ms.into()),
+                host_absence: seconds(rooms.host_absence_seconds),
+                unload_after: seconds(rooms.unload_after_seconds),
+                lobby_expiry: seconds(rooms.lobby_expiry_seconds),
+                abandon_after: seconds(rooms.abandon_after_seconds),
+            },
+            lists: !rooms.no_lists,
+            quick_match: !rooms.no_quick_match,
+            chat: !rooms.no_chat,
+            retention: rooms.keep_records_days.map(|days| Duration::from_hours(24) * days),
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! The server's figures, in Prometheus's text format.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::routing::get;
+
+use super::Front;
+use super::api::Shared;
+use super::limits::Link;
+
+pub(super) fn router() -> Router<Arc<Front>> {
+    Router::new().route("/metrics", get(metrics))
+}
+
+async fn metrics(State(front): Shared) -> impl IntoResponse {
+    let (guard, counters) = (&front.guard, &front.reception.house().counters);
+    let one = |value: u64| vec![(String::new(), value)];
+    let refusals = guard.refusals().map(|(limit, count)| (format!("{{limit=\"{limit}\"}}"), count));
+    let version = concat!("{version=\"", env!("CARGO_PKG_VERSION"), "\"}");
+    let families = [
+        ("build_info", "The running version.", vec![(version.into(), 1)]),
+        ("sockets", "Open WebSockets.", one(guard.open_links(Link::Socket).into())),
+        ("http_connections", "Open HTTP connections.", one(guard.open_links(Link::Http).into())),
+        ("rooms", "Rooms in memory.", one(front.rooms.in_memory() as u64)),
+        ("events_total", "Events stored in rooms, moves among them.", one(counters.events.load(Relaxed))),
+        ("games_finished_total", "Games that have ended.", one(counters.games_finished.load(Relaxed))),
+        (
+            "failed_writes_total",
+            "Writes that the database failed.",
+            one(counters.failed_appends.load(Relaxed)),
+        ),
+        ("refusals_total", "Refusals, by the setting that caused them.", refusals.collect()),
+    ];
+    let mut text = String::new();
+    for (name, help, samples) in families {
+        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+        text += &format!("# HELP ladders_{name} {help}\n# TYPE ladders_{name} {kind}\n");
+        text.extend(samples.iter().map(|(labels, value)| format!("ladders_{name}{labels} {value}\n")));
+    }
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
+}

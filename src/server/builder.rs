@@ -1,0 +1,148 @@
+//! A server's settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Limits, Server, StartError};
+use crate::net::tls::TlsFiles;
+use crate::room::Timings;
+
+/// As they were given. [`Server::start`] checks them.
+pub(crate) struct Config {
+    pub database: String,
+    /// Makes this server a node of a cluster.
+    pub nats: Option<String>,
+    pub tls: Option<TlsFiles>,
+    pub public_url: Option<String>,
+    pub path_prefix: Option<String>,
+    pub trusted_proxies: Vec<String>,
+    pub allow_origins: Vec<String>,
+    pub admin_token: Option<String>,
+    pub limits: Limits,
+    pub rate_limits: bool,
+    pub exempt_addresses: Vec<String>,
+    pub timings: Timings,
+    pub lists: bool,
+    pub quick_match: bool,
+    pub chat: bool,
+    /// How long records are kept; for ever if `None`.
+    pub retention: Option<Duration>,
+}
+
+/// The settings of a server that has not started. Made by [`Server::builder`].
+#[must_use]
+pub struct Builder(Config);
+
+impl std::fmt::Debug for Builder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Builder").finish_non_exhaustive()
+    }
+}
+
+impl Builder {
+    pub(super) fn new(database: String) -> Self {
+        Self(Config {
+            database,
+            nats: None,
+            tls: None,
+            public_url: None,
+            path_prefix: None,
+            trusted_proxies: Vec::new(),
+            allow_origins: Vec::new(),
+            admin_token: None,
+            limits: Limits::default(),
+            rate_limits: true,
+            exempt_addresses: Vec::new(),
+            timings: Timings::default(),
+            lists: true,
+            quick_match: true,
+            chat: true,
+            retention: None,
+        })
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Config)) -> Self {
+        change(&mut self.0);
+        self
+    }
+
+    /// Makes the server one node of a cluster, through this NATS server. The database must be PostgreSQL.
+    pub fn nats(self, url: impl Into<String>) -> Self {
+        self.with(|config| config.nats = Some(url.into()))
+    }
+
+    /// Has [`Server::serve`] speak TLS, from PEM files that are read again when they change.
+    pub fn tls(self, cert: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
+        self.with(|config| config.tls = Some(TlsFiles { cert: cert.into(), key: key.into() }))
+    }
+
+    /// The address that invites show, where that is not the one in the host's browser.
+    pub fn public_url(self, url: impl Into<String>) -> Self {
+        self.with(|config| config.public_url = Some(url.into()))
+    }
+
+    /// Believes `X-Forwarded-For` from this address or network, such as `10.0.0.0/8`. Calls add up.
+    pub fn trusted_proxy(self, network: impl Into<String>) -> Self {
+        self.with(|config| config.trusted_proxies.push(network.into()))
+    }
+
+    /// Admits pages from this origin, such as `https://example.org`, or with `*` from any. Calls add up.
+    pub fn allow_origin(self, origin: impl Into<String>) -> Self {
+        self.with(|config| config.allow_origins.push(origin.into()))
+    }
+
+    /// Turns on the admin routes and `/metrics`, for the bearer of this token of 16 or more characters.
+    pub fn admin_token(self, token: impl Into<String>) -> Self {
+        self.with(|config| config.admin_token = Some(token.into()))
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(self, limits: Limits) -> Self {
+        self.with(|config| config.limits = limits)
+    }
+
+    /// Whether the limits for each address and each socket apply. They do by default.
+    pub fn rate_limits(self, on: bool) -> Self {
+        self.with(|config| config.rate_limits = on)
+    }
+
+    /// Lifts those limits for this address or network. Calls add up.
+    pub fn exempt_address(self, network: impl Into<String>) -> Self {
+        self.with(|config| config.exempt_addresses.push(network.into()))
+    }
+
+    /// Whether public rooms and games are listed. They are by default.
+    pub fn lists(self, on: bool) -> Self {
+        self.with(|config| config.lists = on)
+    }
+
+    /// Whether strangers can be matched with each other. They can by default.
+    pub fn quick_match(self, on: bool) -> Self {
+        self.with(|config| config.quick_match = on)
+    }
+
+    /// Whether there are chat and reactions. There are by default.
+    pub fn chat(self, on: bool) -> Self {
+        self.with(|config| config.chat = on)
+    }
+
+    /// Deletes records at this age. By default they are kept for ever.
+    pub fn keep_records(self, age: Duration) -> Self {
+        self.with(|config| config.retention = Some(within_a_century(age)))
+    }
+
+    /// How long a bot takes to throw: 1.5 seconds by default.
+    pub fn bot_delay(self, delay: Duration) -> Self {
+        self.with(|config| config.timings.bot_delay = within_a_century(delay))
+    }
+
+    /// Checks the settings, opens the database, and wakes the rooms that were left in it.
+    pub async fn start(self) -> Result<Server, StartError> {
+        Server::start(self.0).await
+    }
+}
+
+/// A longer time would overflow a clock.
+fn within_a_century(time: Duration) -> Duration {
+    time.min(Duration::from_hours(100 * 365 * 24))
+}

@@ -1,0 +1,150 @@
+//! A room that a program hosts, without a socket.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use ladders_protocol::Secret;
+use ladders_protocol::wire::{
+    Code, Command, Create, Event, Notice, Outcome, Refusal, Resume, ServerMessage, SettingsChange, State,
+    Welcome,
+};
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+use tokio::sync::mpsc;
+
+use crate::net::Front;
+use crate::room::{Farewell, Subscriber, Visit, unavailable};
+
+/// A host with more than this unread gets a snapshot in place of the rest.
+const UNREAD: usize = 4096;
+
+/// A room, as its host sees it. Made by [`Server::create_room`](super::Server::create_room).
+///
+/// Dropping it leaves the room open, with its host away.
+pub struct HostedRoom {
+    front: Arc<Front>,
+    runtime: Handle,
+    code: String,
+    watch_code: String,
+    token: Secret,
+    state: State,
+    visit: Arc<Visit>,
+    messages: mpsc::Receiver<Bytes>,
+}
+
+impl std::fmt::Debug for HostedRoom {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("HostedRoom").finish_non_exhaustive()
+    }
+}
+
+/// Closes its queue when it is full, or dismissed.
+struct Listener(Mutex<Option<mpsc::Sender<Bytes>>>);
+
+impl Subscriber for Listener {
+    fn send(&self, messages: &[Bytes]) {
+        self.0
+            .lock()
+            .take_if(|queue| messages.iter().any(|message| queue.try_send(message.clone()).is_err()));
+    }
+
+    fn dismiss(&self, _: Farewell) {
+        self.0.lock().take();
+    }
+}
+
+async fn enter(front: &Front, command: Command) -> Result<(Visit, Welcome, mpsc::Receiver<Bytes>), Refusal> {
+    let (queue, messages) = mpsc::channel(UNREAD);
+    let listener: Arc<dyn Subscriber> = Arc::new(Listener(Mutex::new(Some(queue))));
+    let (visit, admission) = front.reception.enter(command, &listener, None).await?;
+    Ok((visit, admission.welcome, messages))
+}
+
+impl HostedRoom {
+    pub(super) async fn create(front: Arc<Front>, settings: SettingsChange) -> Result<Self, Refusal> {
+        let mut create = Create::default();
+        (create.seat, create.settings) = (Some(false), settings);
+        let (visit, welcome, messages) = enter(&front, Command::Create(create.into())).await?;
+        Ok(Self {
+            front,
+            runtime: Handle::current(),
+            code: welcome.room,
+            watch_code: welcome.watch_code,
+            token: welcome.token.expect("a host is a member"),
+            state: welcome.state.expect("a newcomer gets a snapshot"),
+            visit: visit.into(),
+            messages,
+        })
+    }
+
+    /// The join code. The invite is `r/CODE` under the server's address.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// The watch-only code. Its link is `w/CODE`.
+    pub fn watch_code(&self) -> &str {
+        &self.watch_code
+    }
+
+    /// The room, as of the last message that [`next`](Self::next) gave.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Sends a command as the host. If the room refuses it, [`next`](Self::next) gives an `error`.
+    pub async fn send(&self, command: Command) -> Result<(), Refusal> {
+        self.visit.send(Box::new(command.into())).await.map_err(|_| unavailable())
+    }
+
+    /// The next message, just as a socket would get it. A host who has fallen far behind gets a
+    /// `welcome` with a snapshot.
+    ///
+    /// It fails once the room is closed or the server is stopping. After a refusal with `retry`, call
+    /// it again.
+    pub async fn next(&mut self) -> Result<ServerMessage, Refusal> {
+        let Some(message) = self.messages.recv().await else { return self.come_back().await };
+        let message = ServerMessage::parse(&String::from_utf8_lossy(&message)).map_err(|_| unavailable())?;
+        if let ServerMessage::Event(numbered) = &message {
+            self.state.apply(&numbered.event);
+        }
+        Ok(message)
+    }
+
+    /// Reads on until a game ends. It also fails if the room refuses a command.
+    pub async fn finished(&mut self) -> Result<Outcome, Refusal> {
+        loop {
+            let may_have_ended = match self.next().await? {
+                ServerMessage::Event(numbered) => matches!(numbered.event, Event::Finished { .. }),
+                ServerMessage::Notice(Notice::Error(refusal)) => return Err(*refusal),
+                ServerMessage::Notice(notice) => matches!(notice, Notice::Welcome(_)),
+            };
+            if let Some(outcome) = self.state.outcome.as_ref().filter(|_| may_have_ended) {
+                return Ok(outcome.clone());
+            }
+        }
+    }
+
+    async fn come_back(&mut self) -> Result<ServerMessage, Refusal> {
+        if self.front.stopping.is_cancelled() {
+            return Err(Refusal::new(Code::Disabled, "The server has been shut down."));
+        }
+        let resume = Command::Resume(Resume::new(&self.code, self.token).into());
+        let (visit, welcome, messages) = enter(&self.front, resume).await?;
+        self.end_visit();
+        (self.visit, self.messages) = (visit.into(), messages);
+        self.state = welcome.state.clone().expect("a snapshot was asked for");
+        Ok(ServerMessage::Notice(Notice::Welcome(welcome.into())))
+    }
+
+    fn end_visit(&self) {
+        let visit = self.visit.clone();
+        self.runtime.spawn(async move { visit.end(true).await });
+    }
+}
+
+impl Drop for HostedRoom {
+    fn drop(&mut self) {
+        self.end_visit();
+    }
+}
