@@ -1,0 +1,17 @@
+//! The server as an operator runs it, and as strangers treat it.
+#![cfg(unix)]
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+#[path = "../services/mod.rs"]
+pub mod services;
+
+mod admin;
+mod bad_input;
+mod limits;
+mod observing;
+mod origins;
+mod proxy;
+mod requests;
+mod settings;
+mod tls;
