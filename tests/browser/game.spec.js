@@ -114,8 +114,22 @@ test("a family plays on one device, and a game that was given up says what rests
   await expect(page.locator(".claims")).toContainText(/server’s word. Played on, (Mum|Ida|Max) would have won/);
 });
 
-test("a token hops through the cells on its way, and the board keeps up with a flood of moves", async ({ device }) => {
+test("a token is seen to travel, and the board keeps up with a flood of moves", async ({ device }) => {
   const page = await device(ANIMATED);
+  await page.addInitScript(() => {
+    window.backlog = 0;
+    window.WebSocket = class extends WebSocket {
+      constructor(url) {
+        super(url);
+        this.addEventListener("message", ({ data }) => {
+          const { type, turn } = JSON.parse(data);
+          // The log gains a line when the board has shown a move, and holds 200.
+          const shown = document.querySelectorAll(".log p").length;
+          if (type === "moved" && turn <= 200) window.backlog = Math.max(window.backlog, turn - 1 - shown);
+        });
+      }
+    };
+  });
   await host(page, "Ana");
   await press(page, "Add a bot");
   await press(page, "Start the game");
@@ -131,6 +145,7 @@ test("a token hops through the cells on its way, and the board keeps up with a f
   await fromMenu(page, "Throw automatically");
   await expect(page.locator(".verdict")).toContainText("Verified on this device", { timeout: 90_000 });
   expect(await cellsOn(page)).toContain(100);
+  expect(await page.evaluate(() => window.backlog)).toBeLessThanOrEqual(3);
 });
 
 test("a large board follows the token on a phone, and can be seen whole", async ({ device }) => {

@@ -15,21 +15,23 @@ const offSpine = (spine, index, by) =>
  * @param {number} share */
 const girth = (share) => 1.5 + 12.5 * Math.min(1, 0.75 + 1.5 * share) * Math.min(1, 2 * (1 - share)) ** 0.8;
 
-/** Looks along the x axis. */
-const face = () => [
-  svg("path", { class: "tongue", d: "M22 0h13l7-5m-7 5 7 5" }),
-  svg("path", { class: "skin", d: "M-14-10C-8-23 27-21 27 0S-8 23-14 10" }),
-  [-10, 10].map((cy) => [
-    svg("circle", { class: "eye", cx: 2, cy, r: 8 }),
-    svg("circle", { class: "pupil", cx: 4, cy: cy * 0.9, r: 4 }),
+/** Looks out of the board, however the body lies: a smile turned upside down is a frown.
+ * @param {number} lean From -1 to 1, towards the right. */
+const face = (lean) => [
+  svg("path", { class: "skin", d: "M0-19C17-19 26-6 25 4S12 20 0 20-24 14-25 4-17-19 0-19z" }),
+  [-10, 10].map((cx) => [
+    svg("circle", { class: "eye", cx, cy: -9, r: 8.5 }),
+    svg("circle", { class: "pupil", cx: cx * 0.9 + 2 * lean, cy: -8, r: 4.2 }),
   ]),
-  svg("path", { class: "smile", d: "M17-7q6 7 0 14" }),
+  svg("path", { class: "tongue", d: "M0 13v12l-4 6m4-6 4 6" }),
+  svg("path", { class: "smile", d: "M-13 6q13 12 26 0" }),
 ];
 
 /** @param {Point[]} spine From head to tail. @param {number} skin */
 function drawSnake(spine, skin) {
   const half = (/** @type {number} */ index) => girth(index / (spine.length - 1));
   const side = (/** @type {number} */ sign) => spine.map((_, index) => offSpine(spine, index, sign * half(index)));
+  const lean = (spine[0][0] - spine[2][0]) / distance(spine[0], spine[2]);
   let [marks, sinceMark] = ["", -12];
   for (let index = 1; index < spine.length - 3; index++) {
     sinceMark += distance(spine[index - 1], spine[index]);
@@ -49,7 +51,7 @@ function drawSnake(spine, skin) {
     { class: `snake skin-${skin % SKINS}` },
     svg("path", { class: "skin", d: `${pathOf([...side(1), ...side(-1).reverse()])}z` }),
     svg("path", { class: "marks", d: marks }),
-    svg("g", { transform: `translate(${spine[0]}) rotate(${degrees(spine[2], spine[0])})` }, face()),
+    svg("g", { transform: `translate(${spine[0]}) rotate(${20 * lean})` }, face(lean)),
   );
 }
 

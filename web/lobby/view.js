@@ -131,7 +131,7 @@ export function lobbyView(session, signal) {
   const update = () => {
     const { state, isHost, away, botsOffered } = session;
     const { board, rules, players } = state;
-    const count = Math.max(2, players.length);
+    const count = state.quick ? state.max_seats : Math.max(2, players.length);
     redraw(seats, [players, state.host, state.muted, state.max_seats, state.rematch, away], () => seating(session));
     redraw(next, [isHost, players, state.phase, state.rematch, botsOffered], () => nextStep(session));
     const settings = [board, rules, state.title, state.turn_seconds, state.locked];

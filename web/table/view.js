@@ -101,6 +101,7 @@ class Table {
   #hear(news) {
     const { state } = this.session;
     if (news.type === "shuffling" || news.type === "started" || (news.type === "welcome" && news.state)) this.#setUp();
+    if (news.type === "started") scrollTo(0, 0);
     if (news.type === "odds" && news.game === state.game) this.#odds = [news, ...this.#odds.slice(0, 3)];
     else if (news.type === "resigned") this.#tell(news.seat, t("move.resigned", { name: this.#names[news.seat] }));
     else if (news.type === "finished") this.#sawEnd = true;
