@@ -44,6 +44,8 @@ async fn ready(State(front): Shared) -> Answer<&'static str> {
     if !front.reception.directory.is_connected() {
         return Err(HttpError::new(Code::Unavailable, "The server cannot reach the rest of its cluster."));
     }
+    // No limit applies to probes, so a flood of them must not take the connections that games need.
+    let _alone = front.probing.lock().await;
     front.reception.house().store.check().await?;
     Ok("ready\n")
 }

@@ -52,6 +52,8 @@ pub(crate) struct Front {
     pub public_url: Option<String>,
     /// The scheme and the address, once the server has a listener of its own.
     pub listening: OnceLock<(&'static str, SocketAddr)>,
+    /// Held while the database is asked whether it is ready.
+    pub probing: tokio::sync::Mutex<()>,
     pub stopping: CancellationToken,
     /// The HTTP connections and the sockets.
     pub tasks: TaskTracker,

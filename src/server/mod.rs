@@ -123,6 +123,7 @@ impl Server {
             admin_token,
             public_url: public_url.map(String::from),
             listening: OnceLock::new(),
+            probing: Default::default(),
             stopping,
             tasks: TaskTracker::new(),
         });
