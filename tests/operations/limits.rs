@@ -27,7 +27,7 @@ async fn a_school_of_300_behind_one_address_passes_the_defaults() {
     rlimit::increase_nofile_limit(4096).unwrap();
     let server = TestServer::with_only(&["--database", ":memory:"]).await;
     let table = async |_| {
-        for path in ["/", "/api/server", "/api/rooms", "/api/boards"].repeat(4) {
+        for path in ["/", "/api/server", "/api/rooms", "/api/games"].repeat(4) {
             assert_eq!(server.get(path).await.status, 200, "{path}");
         }
         for _ in 0..4 {
@@ -152,6 +152,19 @@ async fn small_commands_on_a_huge_board_count_as_what_they_store() {
         assert!(stored < 1 << 20, "{stored} bytes of events");
         neighbour(&server).await.enter(create()).await;
     }
+}
+
+#[tokio::test]
+async fn an_address_that_floods_the_analysis_leaves_room_for_others_and_for_games() {
+    let server = limited(&[]).await;
+    let mut table = Table::playing(&server, 2, json!({"board": "quick"})).await;
+    let analyze = async |from: &[(&str, &str)]| {
+        request(server.address(), "POST", "/api/boards/analyze", from, br#"{"board":"long"}"#).await.status
+    };
+    let flood = join_all((0..100).map(|_| analyze(&[])));
+    let (flood, other, finished) = tokio::join!(flood, analyze(&NEIGHBOUR), table.play_out());
+    assert!(flood.iter().all(|status| [200, 429].contains(status)), "{flood:?}");
+    assert_eq!((other, &finished["ending"]), (200, &json!("won")));
 }
 
 #[tokio::test]

@@ -8,6 +8,7 @@ pub mod services;
 
 mod admin;
 mod bad_input;
+mod embedding;
 mod limits;
 mod observing;
 mod origins;
