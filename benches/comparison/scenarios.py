@@ -170,7 +170,7 @@ ALL = (
         ),
         rooms=50,
         flags=("--cells=10000", "--rate=500", "--warm-up=0"),
-        seconds=40,
+        seconds=60,
     ),
     Scenario(
         "soak",
