@@ -9,6 +9,8 @@ use super::walk::{Stride, Walk};
 
 /// The race is followed until the chance that it is still open is below this.
 const UNDECIDED: f64 = 1e-12;
+/// Stopping with this much open still beats a simulation by far.
+const UNDECIDED_NEAR_CAP: f64 = 1e-6;
 /// The cost of one token's turn.
 const TURN_COST: usize = 30;
 /// Where turns vary in length, the throw cap is out of the question only if it is beyond twice the
@@ -75,11 +77,12 @@ pub(super) fn race(
             ahead *= unfinished(after);
             all_trapped *= after.trapped;
         }
-        if !chain.lockstep && 2.0 * throws_so_far + CAP_CLEARANCE > f64::from(throws_left) {
-            break;
-        }
-        if ahead - all_trapped < UNDECIDED {
+        let nears_cap = !chain.lockstep && 2.0 * throws_so_far + CAP_CLEARANCE > f64::from(throws_left);
+        if ahead - all_trapped < if nears_cap { UNDECIDED_NEAR_CAP } else { UNDECIDED } {
             return Some(Race { win, throws: (all_trapped < UNDECIDED).then_some(mean_throws) });
+        }
+        if nears_cap {
+            break;
         }
     }
     None

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ladders_protocol::{Board, Cell, Course, Enter, Finish, Rules, RulesError, Standing, Throw};
+use ladders_protocol::{Board, Cell, Course, Enter, Finish, Rules, RulesError, Standing, Throw, Travel};
 use serde::Serialize;
 
 use super::puzzle::Puzzle;
@@ -94,7 +94,9 @@ fn sums(rules: &Rules) -> Result<Vec<u32>, RulesError> {
     let mut only_dice = Rules::default();
     only_dice.dice = rules.dice.clone();
     let throws = Course::new(Board::classic(), only_dice)?.throws();
-    Ok(throws.iter().rev().map(|(throw, _)| throw.sum).filter(|&sum| sum > 0).collect())
+    let mut sums: Vec<u32> = throws.iter().rev().map(|(throw, _)| throw.sum).filter(|&sum| sum > 0).collect();
+    sums.dedup();
+    Ok(sums)
 }
 
 /// The nodes on a shortest path from `start` to `goal`, both included.
@@ -135,7 +137,7 @@ pub(super) fn quickest_on_course(course: &Course) -> Option<Vec<Leg>> {
     };
     let step = |node: u32, &throw: &Throw| {
         let advance = advance(node, throw);
-        let is_void = advance.travel == ladders_protocol::Travel::Returned;
+        let is_void = advance.travel == Travel::Returned;
         (!is_void).then_some(advance.after.cell * STREAKS + u32::from(advance.after.streak))
     };
     let last = course.board().cells();

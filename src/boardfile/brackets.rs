@@ -63,7 +63,9 @@ impl<'a> Scanner<'a> {
                 [b' ' | b'\t', ..] => self.at += 1,
                 [b'\n', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
                 [b'#', ..] | [b'/', b'/', ..] => self.at += self.rest_of_line().len(),
-                [b'/', b'*', ..] if let Some(end) = self.rest().find("*/") => drop(self.advance(end + 2)),
+                [b'/', b'*', ..] => {
+                    self.advance(self.rest().find("*/").map_or(self.rest().len(), |end| end + 2));
+                }
                 _ => return,
             }
         }

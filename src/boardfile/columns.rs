@@ -6,17 +6,31 @@ use super::number::whole;
 use super::reading::quoted;
 use super::words::{self, End, Kind};
 
+/// Snakes, ladders, and each again: no sheet has more pairs of columns than this.
+const MAX_PAIRS: usize = 8;
+
 /// The fields of one line. Without a delimiter, spaces separate them.
+///
+/// A CSV reader wants one delimiter for a whole file, and a board's tables may differ from its title.
 pub(super) fn split(line: &str, delimiter: Option<u8>) -> Vec<String> {
     let Some(delimiter) = delimiter else { return line.split_whitespace().map(String::from).collect() };
-    let unquoted = |field: &str| field.trim().trim_start_matches('=').trim_matches('"').trim().to_owned();
-    if !line.contains('"') {
-        return line.split(char::from(delimiter)).map(unquoted).collect();
+    let (mut is_quoted, mut may_open) = (false, true);
+    let ends_field = |c: char| {
+        is_quoted ^= c == '"' && (is_quoted || may_open);
+        let ends = c == char::from(delimiter) && !is_quoted;
+        may_open = ends || (may_open && matches!(c, ' ' | '=')) || (c == '"' && !is_quoted);
+        ends
+    };
+    line.split(ends_field).map(unquoted).collect()
+}
+
+/// `"a ""b"""` is `a "b"`, and a spreadsheet's `="17"` is `17`.
+fn unquoted(field: &str) -> String {
+    let field = field.trim();
+    match field.trim_start_matches('=').strip_prefix('"').and_then(|inner| inner.strip_suffix('"')) {
+        Some(inner) => inner.trim().replace("\"\"", "\""),
+        None => field.into(),
     }
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).delimiter(delimiter).buffer_capacity(line.len() + 1);
-    let record = reader.from_reader(line.as_bytes()).into_records().flatten().next();
-    record.iter().flatten().map(unquoted).collect()
 }
 
 /// Two columns that make a jump. Snakes and ladders may stand side by side.
@@ -60,8 +74,9 @@ impl Header {
             }
         }
         // Between spaces, `from` and `to` may be part of a sentence.
-        let is_header =
-            !ends.is_empty() && ends.len().is_multiple_of(2) && (delimiter.is_some() || ignored.is_empty());
+        let is_header = (1..=2 * MAX_PAIRS).contains(&ends.len())
+            && ends.len().is_multiple_of(2)
+            && (delimiter.is_some() || ignored.is_empty());
         let pair = |&ends: &[(End, usize); 2]| Pair {
             ends,
             kind: ends.iter().find_map(|&(_, column)| words::kind_in(&labels[column])),

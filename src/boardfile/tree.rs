@@ -3,7 +3,7 @@
 use super::number::whole;
 
 /// Deeper than any board, and shallow enough for recursion.
-pub(super) const MAX_DEPTH: usize = 32;
+pub(super) const MAX_DEPTH: usize = 12;
 
 #[derive(Debug)]
 pub(super) struct Node {

@@ -88,8 +88,8 @@ pub(super) fn end_in(label: &str) -> Option<End> {
     const FILLERS: &[&str] =
         &["cell", "square", "tile", "position", "pos", "point", "field", "feld", "number"];
     let word = simplified(label);
-    let bare =
-        SNAKES.iter().chain(LADDERS).chain(FILLERS).fold(word.clone(), |word, stem| word.replace(stem, ""));
+    let stems = SNAKES.iter().chain(LADDERS).chain(FILLERS).filter(|&stem| word.contains(stem));
+    let bare = stems.fold(word.clone(), |word, stem| word.replace(stem, ""));
     let names = |bare: &str| match bare {
         "from" | "start" | "starts" | "source" | "src" | "begin" | "origin" | "von" => Some(End::From),
         "to" | "end" | "ends" | "target" | "dest" | "destination" | "dst" | "finish" | "nach" | "ziel" => {

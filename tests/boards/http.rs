@@ -125,6 +125,8 @@ async fn bad_requests_are_refused_with_their_code() {
         assert_eq!((answer.status, &answer.json()["code"]), (400, &json!(code)), "{route} {body}");
     }
     assert_eq!(send(&server, "read", &vec![b' '; (1 << 20) + 1]).await.status, 413);
+    let crawl = json!({"text": "cells: 300000", "rules": {"dice": {"sides": 1}}}).to_string();
+    assert_eq!(send(&server, "solve", crawl.as_bytes()).await.status, 413);
     assert_eq!(server.get("/api/games/nothing/odds").await.json()["code"], "not_found");
 }
 

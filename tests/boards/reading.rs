@@ -67,7 +67,7 @@ const SPELLINGS: &[&str] = &[
     "cells,36\n3,14\n17,4\n33,2.0E+01",
     "sep=;\nSize;36\n3,0;14,0\n17,0;4,0\n33,0;20,0",
     "size\t36\nTo\tFrom\n14\t3\n4\t17\n20\t33",
-    "Cells,36,,\n#,Type,Start square,End square,Remark\n1,Ladder,3,14,\"up,\nup\"\n2,Snake,17,4,\n3,Snake,33,20,\nTotal,,53,38,",
+    "Cells,36,,\n#,Type,Start square,End square,Remark\n1,Ladder,\"3\",=\"14\",\"up,\n\"\"up\"\", 6\"\n2,Snake,17,4,5\" long\n3,Snake,33,20,\nTotal,,53,38,",
     "cells;36\nSnake head;Snake tail;;Ladder bottom;Ladder top\n17;4;;3;14\n33;20;;;",
     "cells,36\nSnakes,\nhead,tail\n17,4\n33,20\n,\nLadders,\nbottom,top\n3,14",
     "cells: 36\n\n| from | to |\n| --- | --- |\n| 3 | 14 |\n| 17 | 4 |\n| 33 | 20 |",

@@ -64,6 +64,7 @@ fn a_broken_file_is_told_where() {
         (r#"{"colour": "red"}"#, None, "found no board"),
         ("PK\u{3}\u{4}", None, "save the sheet as CSV"),
         ("{\n\"snakes\": [[17, 4]\n}", Some(3), "close the bracket on line 2"),
+        ("[[3, 22] /* [17, 4]]", Some(1), "the file ends"),
         ("[[3, 22], [17, 4]", Some(1), "the file ends"),
         ("snakes:\n  - from: 17\n   to: 4", Some(3), "not valid YAML"),
         ("a: &a [1, 2]\nsnakes: [*a, *a]", Some(2), "aliases"),

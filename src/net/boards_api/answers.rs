@@ -1,27 +1,37 @@
 //! The work behind each route.
 
-use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use ladders_protocol::text::{MAX_TITLE, TextError, clean};
 use ladders_protocol::wire::Code;
 use ladders_protocol::{Board, Cell, Course, Game, Rules, verify};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Answer;
 use super::requests::{self, faulty, parse, refused};
+use super::{Answer, too_large};
 use crate::analysis::{self, Analysis, GenerateError, Options, Recipe, SECONDS_PER_THROW, SolveError, svg};
 use crate::boardfile::{self, Remark, Solved, dead_cells_remark, unplayable_remark};
 use crate::net::http_error::HttpError;
 
 const MAX_PUZZLE_CELLS: Cell = 1_000_000;
+/// An answer stays in memory until a slow client has read it.
+const MAX_ANSWER: usize = 16 << 20;
 
-fn ok(answer: impl Serialize) -> Answer {
-    Ok(Json(answer).into_response())
+pub(super) fn ok(answer: impl Serialize) -> Answer {
+    send("application/json", serde_json::to_vec(&answer).map_err(refused(Code::Unavailable))?)
 }
 
-fn options(players: Option<usize>, fewest: usize) -> Result<Options, HttpError> {
+fn send(content_type: &'static str, body: Vec<u8>) -> Answer {
+    if body.len() > MAX_ANSWER {
+        let message =
+            format!("The answer would be over {} MiB; `ladders board` has no such limit.", MAX_ANSWER >> 20);
+        return Err(too_large(message));
+    }
+    Ok(([(header::CONTENT_TYPE, content_type)], body).into_response())
+}
+
+pub(super) fn options(players: Option<usize>, fewest: usize) -> Result<Options, HttpError> {
     let (usual, most) = (Options::default(), Game::MAX_PLAYERS);
     let players = players.unwrap_or(usual.players);
     if !(fewest..=most).contains(&players) {
@@ -33,17 +43,16 @@ fn options(players: Option<usize>, fewest: usize) -> Result<Options, HttpError> 
     Ok(Options { players, ..usual })
 }
 
-pub(super) fn list(request: &requests::List) -> Answer {
-    let options = options(request.players, 2)?;
+pub(super) fn list(options: &Options) -> Result<Value, HttpError> {
     let mut boards = Vec::new();
     for (name, board) in Board::NAMES.iter().filter_map(|name| Some((name, Board::named(name)?))) {
         let course = Course::new(board, Rules::default()).map_err(refused(Code::InvalidRules))?;
         let Analysis { mean, game_throws, minutes, .. } =
-            analysis::analyze(&course, &options).map_err(refused(Code::InvalidBoard))?;
+            analysis::analyze(&course, options).map_err(refused(Code::InvalidBoard))?;
         let board = course.board();
         boards.push(json!({"name": name, "board": board, "mean": mean, "game_throws": game_throws, "minutes": minutes}));
     }
-    ok(json!({"players": options.players, "seconds_per_throw": SECONDS_PER_THROW, "boards": boards}))
+    Ok(json!({"players": options.players, "seconds_per_throw": SECONDS_PER_THROW, "boards": boards}))
 }
 
 pub(super) fn read(body: &[u8]) -> Answer {
@@ -127,7 +136,7 @@ pub(super) fn render(body: &[u8]) -> Answer {
     let course = Course::new(board, rules.read()?).map_err(refused(Code::InvalidRules))?;
     let wishes = svg::Wishes { title: title.as_deref(), heat, route, effort: Options::default().effort };
     let picture = svg::board(&course, &wishes).map_err(refused(Code::InvalidBoard))?;
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], picture).into_response())
+    send("image/svg+xml", picture.into())
 }
 
 pub(super) fn odds(record: &str) -> Answer {

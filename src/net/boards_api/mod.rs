@@ -12,7 +12,10 @@ use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get, post};
+use ladders_protocol::Game;
 use ladders_protocol::wire::Code;
+use serde_json::Value;
+use tokio::sync::OnceCell;
 
 use super::http_error::HttpError;
 use crate::analysis::{Busy, Pool};
@@ -27,6 +30,8 @@ type Answer = Result<Response, HttpError>;
 struct Api {
     pool: Pool,
     store: Arc<dyn Store>,
+    /// By the number of players. Every lobby asks for one, and they never change.
+    lists: Arc<[OnceCell<Value>]>,
 }
 
 /// `/api/boards`, all below it, and `/api/games/{game}/odds`.
@@ -40,7 +45,7 @@ pub(super) fn router(pool: Pool, store: Arc<dyn Store>) -> Router {
         .route("/api/boards/render", posted(answers::render))
         .route("/api/games/{game}/odds", get(odds))
         .layer(DefaultBodyLimit::max(MAX_BODY))
-        .with_state(Api { pool, store })
+        .with_state(Api { pool, store, lists: vec![OnceCell::new(); Game::MAX_PLAYERS + 1].into() })
 }
 
 impl From<Busy> for HttpError {
@@ -68,7 +73,10 @@ fn posted(answer: fn(&[u8]) -> Answer) -> MethodRouter<Api> {
 async fn list(State(api): State<Api>, query: Result<Query<requests::List>, QueryRejection>) -> Answer {
     let Query(request) =
         query.map_err(|rejection| HttpError::new(Code::BadMessage, rejection.body_text()))?;
-    api.pool.run(move || answers::list(&request)).await?
+    let options = answers::options(request.players, 2)?;
+    let list = api.lists[options.players]
+        .get_or_try_init(|| async { api.pool.run(move || answers::list(&options)).await? });
+    answers::ok(list.await?)
 }
 
 async fn odds(State(api): State<Api>, game: Result<Path<String>, PathRejection>) -> Answer {
