@@ -27,7 +27,8 @@ pub(super) fn draft(text: &str) -> Draft {
     let Some(failure) = failure else { return lines::draft(text) };
     // Plain text can look like any of those, but broken code must not pass for it.
     let is_cut_short = text.matches('[').count() != text.matches(']').count();
-    if is_cut_short || text.contains(['{', '}']) || text.lines().any(has_list_as_value) {
+    if is_cut_short || text.contains("[[") || text.contains(['{', '}']) || text.lines().any(has_list_as_value)
+    {
         return failure;
     }
     let plain = lines::draft(text);
