@@ -32,7 +32,8 @@ function tab() {
   };
   const seal = (header) => hear({ type: "sealed", header });
   const start = (header) => hear({ type: "started", header, members: ["Ana", "Bo"], next: { turn: 1, seat: 0 } });
-  return { witness, shuffle, seal, start, reveals: () => sent.filter((command) => command.type === "reveal") };
+  const finish = () => hear({ type: "finished", ending: "abandoned", ranking: [], winner: null });
+  return { witness, shuffle, seal, start, finish, reveals: () => sent.filter((command) => command.type === "reveal") };
 }
 
 test("an honest header is kept as a receipt, and then the secret is revealed", () => {
@@ -89,7 +90,7 @@ test("a player whose commitment is missing is told that they were left out", () 
 });
 
 test("a start that the server drops in silence is reported, whatever the attempt says", () => {
-  const { witness, shuffle, seal, start } = tab();
+  const { witness, shuffle, seal, start, finish } = tab();
   seal(shuffle("disliked"));
   const header = shuffle("liked");
   seal(header);
@@ -97,6 +98,7 @@ test("a start that the server drops in silence is reported, whatever the attempt
   assert.equal(witness.voided, 1);
   assert.equal(allReceipts().length, 2);
 
+  finish();
   const next = shuffle("later");
   seal(next);
   start(next);

@@ -175,7 +175,7 @@ class Table {
       ranking,
       resigned,
       cells: layout.cells,
-      active: next?.seat,
+      active: next?.seat ?? outcome?.winner ?? undefined,
       odds,
     };
     // After the game the table may change, while the board still shows who played.
