@@ -76,7 +76,7 @@ struct InternetArgs {
     /// Believe X-Forwarded-For from these addresses and networks, as in 127.0.0.1,10.0.0.0/8
     #[arg(long, env = "LADDERS_TRUSTED_PROXIES", value_delimiter = ',', value_name = "NETWORKS")]
     trusted_proxies: Vec<String>,
-    /// Admit pages from these other sites, as in https://example.org, or with * from any
+    /// Admit pages from these other sites, as in `https://example.org`, or with `*` from any
     #[arg(long, env = "LADDERS_ALLOW_ORIGINS", value_delimiter = ',', value_name = "ORIGINS")]
     allow_origins: Vec<String>,
 }
