@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use async_trait::async_trait;
 use futures::FutureExt as _;
@@ -121,7 +122,8 @@ impl Rooms {
 
     /// Gives up a room whose task has failed, so that it still expires if nobody comes back.
     async fn set_aside(&self, room: RoomId) {
-        let House { store, policy, .. } = &**self.house();
+        let House { store, policy, counters, .. } = &**self.house();
+        counters.failed_rooms.fetch_add(1, Relaxed);
         let release =
             async { store.release(room, store.claim(room).await?.epoch, policy.timings.abandon_after).await };
         if let Err(error) = release.await {

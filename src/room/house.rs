@@ -30,6 +30,8 @@ pub(crate) struct Counters {
     pub events: AtomicU64,
     pub games_finished: AtomicU64,
     pub failed_appends: AtomicU64,
+    /// Rooms that panicked, or could not be loaded.
+    pub failed_rooms: AtomicU64,
 }
 
 /// All that a room's state machine knows of the world, apart from its input and the time.

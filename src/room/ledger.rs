@@ -10,8 +10,8 @@ use crate::store::{Append, Claim, Entry};
 
 /// The format of an entry's private part.
 const VERSION: u32 = 1;
-/// Loading a room reads at most this many entries.
-const CHECKPOINT_EVERY: u64 = 512;
+/// Loading a room reads at most this many entries. Unit tests play short games, and must meet checkpoints.
+const CHECKPOINT_EVERY: u64 = if cfg!(test) { 16 } else { 512 };
 
 /// What only the room may know.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,6 +14,8 @@ mod names;
 mod reception;
 mod remote;
 mod settings;
+#[cfg(test)]
+mod simulation;
 mod sweeper;
 mod table;
 

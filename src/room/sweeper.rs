@@ -25,7 +25,7 @@ pub(crate) async fn sweep(rooms: Rooms, retention: Option<Duration>) {
     }
 }
 
-async fn sweep_once(rooms: &Rooms, retention: Option<Duration>) -> StoreResult<()> {
+pub(super) async fn sweep_once(rooms: &Rooms, retention: Option<Duration>) -> StoreResult<()> {
     let store = &rooms.house().store;
     for room in store.due_rooms(ROOMS_AT_ONCE).await? {
         if rooms.open(room, None).is_err() {

@@ -1,5 +1,6 @@
 //! The real binary, and sockets to it, for every test suite.
 
+mod crowd;
 mod http;
 mod server;
 mod socket;
@@ -7,6 +8,7 @@ mod table;
 
 use std::time::Duration;
 
+pub use crowd::{Crowd, Tally};
 pub use http::{Answer, request};
 pub use server::{BINARY, TestServer};
 pub use socket::Socket;

@@ -3,4 +3,15 @@
 #[path = "../harness/mod.rs"]
 pub mod harness;
 
+mod chatting;
+mod connections;
+mod crashes;
+mod finding;
+mod fixtures;
+mod hosting;
 mod playing;
+mod restarts;
+mod room_life;
+mod seating;
+mod shuffling;
+mod timers;

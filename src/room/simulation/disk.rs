@@ -1,0 +1,194 @@
+//! A store in virtual time that is slow, fails before or after it writes, and outlives its server.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use parking_lot::Mutex;
+use tokio::time::{Instant, sleep};
+
+use super::chance::Chance;
+use crate::store::{Append, Claim, Entry, Epoch, Identity, List, Listed, RoomId, Store, StoreError, StoreResult};
+
+#[derive(Default)]
+pub(super) struct StoredRoom {
+    /// Pruned and deleted ones too, for the checks.
+    pub entries: Vec<Entry>,
+    pub deleted: bool,
+    aliases: Vec<String>,
+    epoch: Epoch,
+    kept_from: u64,
+    /// The life of the server that holds it.
+    owner: Option<u32>,
+    wake_at: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(super) struct Disk {
+    /// A room's id is its index.
+    pub rooms: Vec<StoredRoom>,
+    pub records: BTreeMap<String, String>,
+    /// Goes up when the server is killed.
+    pub life: u32,
+    /// Writes with a stale epoch or `seq`. With one server, each means that a room had two owners.
+    pub conflicts: u32,
+}
+
+pub(super) struct SimulatedStore {
+    pub disk: Arc<Mutex<Disk>>,
+    pub life: u32,
+    pub failing: Arc<AtomicBool>,
+    pub chance: Arc<Chance>,
+    pub identity: Identity,
+}
+
+impl SimulatedStore {
+    async fn hazard(&self) -> StoreResult<()> {
+        if self.chance.one_in(8) {
+            sleep(Duration::from_millis(self.chance.pick(&[1, 5, 40, 700]))).await;
+        }
+        let fails = self.disk.lock().life != self.life || (self.failing.load(Relaxed) && self.chance.one_in(3));
+        if fails { Err(StoreError::Unavailable("simulated".into())) } else { Ok(()) }
+    }
+
+    async fn call<T>(&self, work: impl FnOnce(&mut Disk) -> StoreResult<T>) -> StoreResult<T> {
+        self.hazard().await?;
+        let outcome = work(&mut self.disk.lock());
+        self.hazard().await?;
+        outcome
+    }
+}
+
+impl Disk {
+    fn room(&mut self, room: RoomId) -> StoreResult<&mut StoredRoom> {
+        self.rooms.get_mut(room as usize).filter(|room| !room.deleted).ok_or(StoreError::NoRoom)
+    }
+
+    fn owned(&mut self, room: RoomId, epoch: Epoch, seq: Option<u64>) -> StoreResult<&mut StoredRoom> {
+        let stored = self.room(room)?;
+        if stored.epoch != epoch || stored.owner.is_none() || seq.is_some_and(|seq| seq != stored.entries.len() as u64) {
+            self.conflicts += 1;
+            return Err(StoreError::Conflict);
+        }
+        self.room(room)
+    }
+
+    fn find(&self, alias: &str) -> Option<RoomId> {
+        let has = |room: &StoredRoom| !room.deleted && room.aliases.iter().any(|own| own == alias);
+        self.rooms.iter().position(has).map(|index| index as RoomId)
+    }
+
+    fn claim(&mut self, room: RoomId, life: u32) -> StoreResult<Claim> {
+        let stored = self.room(room)?;
+        (stored.epoch, stored.owner) = (stored.epoch + 1, Some(life));
+        let checkpoint = stored.entries.iter().rposition(|entry| entry.checkpoint).unwrap();
+        Ok(Claim {
+            room,
+            epoch: stored.epoch,
+            seq: stored.entries.len() as u64,
+            entries: stored.entries[checkpoint..].to_vec(),
+            due_in: stored.wake_at.take().map(|at| at.saturating_duration_since(Instant::now())),
+        })
+    }
+}
+
+#[async_trait]
+impl Store for SimulatedStore {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    async fn create_room(&self, aliases: Vec<String>, entries: Vec<Entry>) -> StoreResult<Claim> {
+        self.call(|disk| {
+            if let Some(taken) = aliases.iter().find(|alias| disk.find(alias).is_some()) {
+                return Err(StoreError::AliasTaken(taken.clone()));
+            }
+            disk.rooms.push(StoredRoom { entries, aliases, ..StoredRoom::default() });
+            disk.claim(disk.rooms.len() as RoomId - 1, self.life)
+        })
+        .await
+    }
+
+    async fn find_room(&self, alias: &str) -> StoreResult<Option<RoomId>> {
+        self.call(|disk| Ok(disk.find(alias))).await
+    }
+
+    async fn claim(&self, room: RoomId) -> StoreResult<Claim> {
+        self.call(|disk| disk.claim(room, self.life)).await
+    }
+
+    async fn append(&self, room: RoomId, epoch: Epoch, previous_seq: u64, append: Append) -> StoreResult<()> {
+        self.call(|disk| {
+            let stored = disk.owned(room, epoch, Some(previous_seq))?;
+            stored.entries.extend(append.entries);
+            stored.kept_from = append.prune_before.unwrap_or(stored.kept_from);
+            stored.aliases.retain(|alias| Some(alias) != append.drop_alias.as_ref());
+            disk.records.extend(append.record.map(|record| (record.game, record.json)));
+            Ok(())
+        })
+        .await
+    }
+
+    async fn release(&self, room: RoomId, epoch: Epoch, wake_in: Duration) -> StoreResult<()> {
+        self.call(|disk| {
+            let stored = disk.owned(room, epoch, None)?;
+            (stored.owner, stored.wake_at) = (None, Some(Instant::now() + wake_in));
+            Ok(())
+        })
+        .await
+    }
+
+    async fn delete_room(&self, room: RoomId, epoch: Epoch) -> StoreResult<()> {
+        self.call(|disk| disk.owned(room, epoch, None).map(|stored| stored.deleted = true)).await
+    }
+
+    async fn due_rooms(&self, _: usize) -> StoreResult<Vec<RoomId>> {
+        let due = |room: &StoredRoom| {
+            room.owner.is_some_and(|life| life != self.life) || room.wake_at.is_some_and(|at| at <= Instant::now())
+        };
+        self.call(|disk| Ok((0..).zip(&disk.rooms).filter(|(_, room)| !room.deleted && due(room)).map(|(id, _)| id).collect()))
+            .await
+    }
+
+    async fn events(&self, room: RoomId, after: u64, _: usize) -> StoreResult<Vec<Bytes>> {
+        self.call(|disk| {
+            let stored = disk.room(room)?;
+            let page = if after + 1 < stored.kept_from { 0 } else { 1 + self.chance.below(20) };
+            Ok(stored.entries.iter().skip(after as usize).take(page).map(|entry| entry.event.clone()).collect())
+        })
+        .await
+    }
+
+    async fn publish(&self, _: RoomId, _: Option<(List, String)>) -> StoreResult<()> {
+        self.hazard().await
+    }
+
+    async fn rooms(&self, _: List, _: Option<u64>, _: usize) -> StoreResult<Vec<Listed>> {
+        unreachable!("rooms read no lists")
+    }
+
+    async fn record(&self, _: &str) -> StoreResult<Option<String>> {
+        unreachable!("rooms read no records")
+    }
+
+    async fn recent_games(&self, _: Option<u64>, _: usize) -> StoreResult<Vec<Listed>> {
+        unreachable!("rooms read no lists")
+    }
+
+    async fn delete_record(&self, _: &str) -> StoreResult<bool> {
+        unreachable!("rooms delete records through appends")
+    }
+
+    async fn delete_old_records(&self, _: Duration, _: usize) -> StoreResult<usize> {
+        unreachable!("no retention is set")
+    }
+
+    async fn check(&self) -> StoreResult<()> {
+        self.hazard().await
+    }
+
+    async fn close(&self) {}
+}

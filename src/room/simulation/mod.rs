@@ -1,0 +1,281 @@
+//! Whole rooms under random commands, disconnects, timeouts, store failures and restarts, in virtual
+//! time. `LADDERS_SIMULATION_SEED` repeats one run, and `LADDERS_SIMULATION_RUNS` sets how many.
+
+mod chance;
+mod disk;
+mod person;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::FutureExt as _;
+use ladders_protocol::wire::{Event, REACTIONS, Refusal};
+use ladders_protocol::{Board, Course, verify};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
+
+use self::chance::Chance;
+use self::disk::{Disk, SimulatedStore};
+use self::person::Person;
+use super::sweeper::sweep_once;
+use super::{Forecast, Forecaster, House, Policy, Reception, Rooms, Workshop};
+use crate::store::Identity;
+
+const STEPS: usize = 120;
+const MINUTE: Duration = Duration::from_mins(1);
+
+struct PlainWorkshop;
+
+#[async_trait]
+impl Workshop for PlainWorkshop {
+    async fn fresh_board(&self, _: u64) -> Result<Board, Refusal> {
+        Ok(Board::builder().cells(9).build().unwrap())
+    }
+
+    async fn check_playable(&self, course: Course) -> Result<(), Refusal> {
+        course.check_playable().map_err(|_| super::unavailable())
+    }
+
+    fn forecaster(&self, _: &Course) -> Forecaster {
+        Box::new(|at| sleep(MINUTE / 100).map(move |()| Some(Forecast { win: vec![0.0; at.players()], exact: false })).boxed())
+    }
+}
+
+struct World {
+    chance: Arc<Chance>,
+    disk: Arc<Mutex<Disk>>,
+    failing: Arc<AtomicBool>,
+    rooms: Rooms,
+    reception: Reception,
+}
+
+impl World {
+    fn boot(chance: Arc<Chance>, disk: Arc<Mutex<Disk>>, failing: Arc<AtomicBool>) -> Self {
+        let identity = Identity { signing_key: [7; 32].into(), generation: "simulated".into() };
+        let entropy = chance.clone();
+        let policy = Policy { entropy: Box::new(move || entropy.secret()), ..Policy::new(&identity) };
+        let life = disk.lock().life;
+        let store = SimulatedStore { disk: disk.clone(), life, failing: failing.clone(), chance: chance.clone(), identity };
+        let rooms = Rooms::new(House::new(Arc::new(store), policy, PlainWorkshop));
+        Self { chance, disk, failing, reception: Reception::new(rooms.clone(), Arc::new(rooms.clone())), rooms }
+    }
+
+    async fn kill_and_restart(self, people: &mut [Person]) -> Self {
+        self.disk.lock().life += 1;
+        self.rooms.stop().await;
+        self.check_no_room_failed();
+        for person in people {
+            person.hang_up(true).await;
+        }
+        Self::boot(self.chance, self.disk, self.failing)
+    }
+
+    fn check_no_room_failed(&self) {
+        assert_eq!(self.rooms.house().counters.failed_rooms.load(Relaxed), 0, "a room panicked, or could not load");
+    }
+
+    fn settings(&self) -> Value {
+        let rules = [
+            json!({}),
+            json!({"bump": true, "again_on_six": true, "triple_penalty": true, "finish": "bounce"}),
+            json!({"places": 2, "miss_cells": [4], "finish": "reach"}),
+            json!({"max_throws": 5}),
+        ];
+        let board = json!({"cells": 12, "snakes": [[10, 2]], "ladders": [[3, 8]]});
+        json!({"board": board, "rules": self.chance.pick(&rules), "turn_seconds": self.chance.pick(&[0, 5, 5])})
+    }
+
+    fn way_in(&self, person: &Person, code: &str, quick: bool) -> Value {
+        match self.chance.below(10) {
+            0..7 if !person.welcome.room.is_empty() => person.way_back(),
+            0 | 9 if !code.is_empty() => json!({"type": "watch", "room": code}),
+            _ if quick => json!({"type": "quick_match", "players": 3}),
+            1..8 if !code.is_empty() => json!({"type": "join", "room": code, "next_game": self.chance.one_in(2)}),
+            8 if !code.is_empty() && !self.chance.one_in(10) => json!({"type": "join", "room": code}),
+            _ => typed("create", self.settings()),
+        }
+    }
+
+    fn any_command(&self, person: &Person, people: &[Person]) -> Value {
+        let chance = &self.chance;
+        let other = &people[chance.below(people.len())].welcome;
+        let who = other.member.as_ref().or(other.spectator.as_ref()).map_or("nobody", |id| id);
+        let (seat, on) = (chance.below(4), chance.one_in(2));
+        let turn = person.state.next.as_ref().map_or(1, |next| next.turn);
+        let (game, attempt) = (person.state.game.as_deref().unwrap_or(""), person.state.attempt);
+        match chance.below(22) {
+            0 => json!({"type": "resign"}),
+            1 => json!({"type": "resign", "seat": seat}),
+            2 => json!({"type": "leave"}),
+            3 => json!({"type": "add_seat", "name": "Sam"}),
+            4 => json!({"type": "add_bot"}),
+            5 => json!({"type": "remove_seat", "seat": seat}),
+            6 => json!({"type": "auto_throw", "on": on}),
+            7 => typed("configure", self.settings()),
+            8 => json!({"type": "configure", "locked": chance.one_in(4), "spectators": on, "public": on}),
+            9 => json!({"type": "configure", "generated_names": on, "board": "fresh", "max_seats": 2 + seat}),
+            10 => json!({"type": "reorder", "order": (0..person.state.players.len()).rev().collect::<Vec<_>>()}),
+            11 => json!({"type": "remove", "who": who}),
+            12 => json!({"type": "mute", "who": who, "muted": on}),
+            13 => json!({"type": "hand_over", "member": who}),
+            14 => json!({"type": "pause", "paused": chance.one_in(3)}),
+            15 => json!({"type": "throw_for", "turn": turn}),
+            16 => json!({"type": "abandon"}),
+            17 => json!({"type": "fill_with_bots"}),
+            18 => json!({"type": "reveal", "game": game, "attempt": attempt, "secret": chance.secret()}),
+            19 => json!({"type": "chat", "text": "hello"}),
+            20 => json!({"type": "react", "emoji": REACTIONS[0]}),
+            _ => json!({"type": "roll", "turn": chance.below(6)}),
+        }
+    }
+
+    async fn wait(&self, time: Duration) {
+        sleep(time).await;
+        // A sweep that fails is followed by others.
+        _ = sweep_once(&self.rooms, None).await;
+    }
+}
+
+fn typed(kind: &str, mut fields: Value) -> Value {
+    fields["type"] = json!(kind);
+    fields
+}
+
+async fn run(seed: u64) -> Arc<Mutex<Disk>> {
+    let chance = Arc::new(Chance::new(seed));
+    let mut world = World::boot(chance.clone(), Arc::default(), Arc::default());
+    let mut people: Vec<Person> = (0..4).map(|_| Person::new(chance.secret())).collect();
+    let (quick, mut code) = (chance.one_in(5), String::new());
+    for _ in 0..STEPS {
+        let index = chance.below(people.len());
+        people[index].read().await;
+        match chance.below(100) {
+            _ if !people[index].is_in() => {
+                let way = world.way_in(&people[index], &code, quick);
+                people[index].enter(&world, way).await;
+                if people[index].is_in() {
+                    code.clone_from(&people[index].welcome.room);
+                }
+            }
+            0..50 => {
+                for person in &mut people {
+                    person.read().await;
+                    person.send(&person.dutiful()).await;
+                }
+            }
+            50..74 => people[index].send(&world.any_command(&people[index], &people)).await,
+            74..79 => people[index].hang_up(chance.one_in(2)).await,
+            79..93 => world.wait(Duration::from_millis(chance.pick(&[10, 900, 3100, 5100, 12_000]))).await,
+            93 => world.wait(MINUTE * chance.pick(&[2, 11, 200])).await,
+            94..98 => world.failing.store(chance.one_in(3), Relaxed),
+            _ => world = world.kill_and_restart(&mut people).await,
+        }
+        if !chance.one_in(4) {
+            sleep(Duration::from_millis(1)).await;
+        }
+    }
+    world.failing.store(false, Relaxed);
+    check_views_agree(&world, &mut people).await;
+    let world = world.kill_and_restart(&mut people).await;
+    for days in [0, 0, 8, 8] {
+        world.wait(MINUTE + Duration::from_hours(24 * days)).await;
+    }
+    sleep(MINUTE).await;
+    world.check_no_room_failed();
+    assert_eq!(world.rooms.in_memory(), 0, "every room has left memory");
+    world.disk
+}
+
+/// Once all is quiet, what the events told each person is what a snapshot tells.
+async fn check_views_agree(world: &World, people: &mut [Person]) {
+    sleep(MINUTE * 300).await;
+    for person in people {
+        person.read().await;
+        let mut twin = Person::new(person.token);
+        let mut way = person.way_back();
+        way["after"] = Value::Null;
+        if person.is_in() {
+            twin.enter(world, way).await;
+            assert!(twin.is_in(), "whoever is in a room can open another tab");
+            assert_eq!(twin.state, person.state);
+            twin.hang_up(true).await;
+        }
+    }
+}
+
+/// Checks the whole history, and adds the kinds of event in it to `tally`.
+fn check_history(disk: &Disk, tally: &mut BTreeMap<String, u64>) {
+    assert_eq!(disk.conflicts, 0, "invariant 1: a room had two owners");
+    let mut commitments = BTreeSet::new();
+    for room in &disk.rooms {
+        assert!(room.deleted, "every room expires in the end");
+        let (mut undisclosed, mut sealed, mut moves) = (None, false, Vec::new());
+        for entry in &room.entries {
+            let value: Value = serde_json::from_slice(&entry.event).unwrap();
+            let detail = value["reason"].as_str().or(value["ending"].as_str()).unwrap_or_default();
+            *tally.entry(format!("{} {detail}", value["type"].as_str().unwrap()).trim().into()).or_default() += 1;
+            match serde_json::from_value(value).unwrap() {
+                Event::Shuffling { server_commitment, .. } => {
+                    assert!(commitments.insert(server_commitment.to_string()), "every seed is new");
+                    assert_eq!(undisclosed.replace(server_commitment), None);
+                    (sealed, moves) = (false, Vec::new());
+                }
+                Event::Sealed { .. } => assert!(!std::mem::replace(&mut sealed, true), "sealed twice"),
+                Event::Voided { seed, .. } => assert_eq!(undisclosed.take(), Some(seed.commitment())),
+                Event::Moved { played, .. } => moves.push(played.into()),
+                Event::Finished(outcome) => {
+                    assert_eq!(undisclosed.take(), Some(outcome.seed.commitment()));
+                    assert_eq!(verify(&disk.records[&outcome.game]).unwrap().record().moves, moves);
+                }
+                _ => {}
+            }
+        }
+        assert_eq!(undisclosed, None, "invariant 5: every seed is disclosed in the end");
+    }
+}
+
+fn simulate(seed: u64, tally: &Mutex<BTreeMap<String, u64>>) {
+    let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+        // Invariant 4: whoever waited for a socket would wait for ever, and virtual time would run out.
+        let disk = runtime.block_on(async { timeout(Duration::from_hours(24 * 100), run(seed)).await });
+        let mut own = BTreeMap::new();
+        check_history(&disk.expect("nothing hangs").lock(), &mut own);
+        own.into_iter().for_each(|(kind, count)| *tally.lock().entry(kind).or_default() += count);
+    }));
+    assert!(checked.is_ok(), "repeat this run with LADDERS_SIMULATION_SEED={seed}");
+}
+
+#[test]
+fn rooms_keep_their_invariants_whatever_happens() {
+    let setting = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
+    let tally = Mutex::default();
+    if let Some(seed) = setting("LADDERS_SIMULATION_SEED") {
+        return simulate(seed, &tally);
+    }
+    let runs = setting("LADDERS_SIMULATION_RUNS").unwrap_or(2000);
+    std::thread::scope(|scope| {
+        for first in 0..2 {
+            let tally = &tally;
+            scope.spawn(move || (first..runs).step_by(2).for_each(|seed| simulate(seed, tally)));
+        }
+    });
+    let tally = tally.into_inner();
+    println!("{tally:#?}");
+    let hard_cases = [
+        "finished won",
+        "finished resigned",
+        "finished capped",
+        "finished abandoned",
+        "voided timeout",
+        "voided bad_reveal",
+        "voided reloaded",
+        "host",
+        "left",
+    ];
+    assert!(hard_cases.iter().all(|kind| tally.contains_key(*kind)), "the runs reach every hard case");
+}

@@ -1,0 +1,92 @@
+//! What earlier versions stored. A fixture is never changed or removed; a new format adds one.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Table, TestServer, random_hex};
+use crate::shuffling::{commit, reveal};
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+#[tokio::test]
+async fn every_stored_database_opens_whole_and_every_record_verifies() {
+    let versions: Vec<PathBuf> = std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!versions.is_empty());
+    for version in versions {
+        check(&version).await;
+    }
+}
+
+/// With `LADDERS_NEW_FIXTURE` set to a name, the result is kept as the fixture of this version.
+#[tokio::test]
+async fn what_this_version_stores_would_pass_as_a_fixture() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = std::env::var("LADDERS_NEW_FIXTURE").map_or(scratch.path().join("new"), |name| fixtures().join(name));
+    std::fs::create_dir(&folder).unwrap();
+    write(&folder).await;
+    check(&folder).await;
+}
+
+async fn write(folder: &Path) {
+    let mut server = TestServer::start().await;
+    let rules = json!({"bump": true, "again_on_six": true, "places": 2, "safe_cells": [9]});
+    let mut table = Table::lobby(&server, 2, json!({"shuffle": true, "rules": rules, "public": true})).await;
+    table.host().ask(json!({"type": "add_seat", "name": "Zoë 🐍"}), "joined").await;
+    let heckler = json!({"type": "watch", "room": table.room(), "token": random_hex()});
+    let id = server.enter(heckler.clone()).await;
+    table.host().ask(json!({"type": "remove", "who": id.id()}), "left").await;
+    let mut record = Value::Null;
+    // Enough games for a checkpoint, and one more that is left running.
+    loop {
+        let shuffling = table.host().ask(json!({"type": "start"}), "shuffling").await;
+        let shuffles = table.players.iter_mut().map(async |player| {
+            let secret = commit(player, &shuffling).await;
+            player.until("sealed").await;
+            player.ask(reveal(&shuffling, &secret), "started").await;
+        });
+        futures::future::join_all(shuffles).await;
+        if table.host().seq > 512 {
+            break;
+        }
+        record = server.record(&table.play_out().await["game"]).await;
+    }
+    let mut earlier = table.host().way_back();
+    for _ in 0..4 {
+        table.throw().await;
+    }
+    table.host().ask(json!({"type": "resign", "seat": 2}), "resigned").await;
+    earlier["missed"] = json!(table.players[0].events_after(earlier["after"].as_u64().unwrap()));
+    let tokens: Vec<&Value> = table.players.iter().map(|player| &player.welcome["token"]).collect();
+    let expected = json!({"tokens": tokens, "state": table.players[0].state, "earlier": earlier, "removed": heckler});
+    assert!(server.terminate().await.success());
+    std::fs::copy(server.database(), folder.join("ladders.db")).unwrap();
+    std::fs::write(folder.join("expected.json"), expected.to_string()).unwrap();
+    std::fs::write(folder.join("record.json"), record.to_string()).unwrap();
+}
+
+async fn check(folder: &Path) {
+    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    ladders::protocol::verify(&read("record.json")).unwrap();
+    let [record, expected]: [Value; 2] = ["record.json", "expected.json"].map(|name| serde_json::from_str(&read(name)).unwrap());
+    let scratch = tempfile::tempdir().unwrap();
+    let database = scratch.path().join("ladders.db");
+    std::fs::copy(folder.join("ladders.db"), &database).unwrap();
+    let server = TestServer::with(&["--database", database.to_str().unwrap()]).await;
+
+    assert_eq!(server.record(&record["header"]["game"]).await, record);
+    assert_eq!(server.get("/api/games").await.json()["items"][0]["game"], record["header"]["game"]);
+    assert_eq!(server.socket().await.refused(expected["removed"].clone()).await, "removed");
+    let mut behind = server.enter(expected["earlier"].clone()).await;
+    for missed in expected["earlier"]["missed"].as_array().unwrap() {
+        assert_eq!(behind.receive().await, *missed);
+    }
+    let mut table = Table { players: Vec::new() };
+    for token in expected["tokens"].as_array().unwrap() {
+        table.players.push(server.enter(json!({"type": "resume", "room": behind.room(), "token": token})).await);
+    }
+    assert_eq!(table.host().state, serde_json::from_value(expected["state"].clone()).unwrap());
+    assert_eq!(server.record(&table.play_out().await["game"]).await["public_key"], record["public_key"]);
+}
