@@ -15,7 +15,7 @@ use super::{PATIENCE, Socket, TestServer, eventually, random_hex};
 
 /// A player takes this long to throw, which keeps the load bounded.
 const PACE: Duration = Duration::from_millis(150);
-/// A server that answers no ping for this long is given up for the next.
+/// A server that answers no ping, or no command but with `unavailable`, for this long is given up for the next.
 const SILENCE: Duration = Duration::from_secs(3);
 
 /// Rooms of players who play game after game, and come back whatever happens to their servers.
@@ -55,9 +55,13 @@ impl Crowd {
         let rooms = (0..rooms).map(|room| {
             let (trace, code) = (Arc::<Trace>::default(), watch::Sender::new(Value::Null));
             let players = (0..players).map(|seat| {
-                let (servers, stopping, trace, code) = (servers.to_vec(), stopping.clone(), trace.clone(), code.clone());
+                let (servers, stopping, trace, code) =
+                    (servers.to_vec(), stopping.clone(), trace.clone(), code.clone());
                 let host_of = (seat == 0).then_some(players);
-                tokio::spawn(Player { at: room + seat, servers, host_of, stopping, trace, code, token: random_hex() }.live())
+                tokio::spawn(
+                    Player { at: room + seat, servers, host_of, stopping, trace, code, token: random_hex() }
+                        .live(),
+                )
             });
             Room { players: players.collect(), trace }
         });
@@ -69,7 +73,10 @@ impl Crowd {
     pub async fn goes_on(&self, since: Instant) -> Duration {
         let now = Instant::now();
         eventually("every room goes on", async || {
-            assert!(!self.rooms.iter().flat_map(|room| &room.players).any(JoinHandle::is_finished), "a player failed");
+            assert!(
+                !self.rooms.iter().flat_map(|room| &room.players).any(JoinHandle::is_finished),
+                "a player failed"
+            );
             let busy = |room: &Room| room.trace.events.lock().iter().rev().nth(5).is_some_and(|at| *at > now);
             self.rooms.iter().all(busy).then_some(())
         })
@@ -104,7 +111,11 @@ impl Crowd {
                     "finished" => {
                         let record = server.record(&event["game"]).await;
                         let moves = record["moves"].as_array().unwrap().iter();
-                        assert!(moves.map(|kept| json!([kept["turn"], kept["seat"], kept["dice"], kept["to"]])).eq(shown.drain(..)));
+                        assert!(
+                            moves
+                                .map(|kept| json!([kept["turn"], kept["seat"], kept["dice"], kept["to"]]))
+                                .eq(shown.drain(..))
+                        );
                         assert_eq!(record["ending"], "won");
                         tally.games += 1;
                     }
@@ -156,14 +167,20 @@ impl Player {
 
     async fn enter(&self, entry: &Value, earlier: Option<&mut Socket>) -> Option<Socket> {
         let mut socket = Socket::over(TcpStream::connect(self.servers[self.at]).await.ok()?).await?;
-        socket.try_send(earlier.as_ref().map_or_else(|| entry.clone(), |earlier| earlier.way_back())).await.then_some(())?;
+        socket
+            .try_send(earlier.as_ref().map_or_else(|| entry.clone(), |earlier| earlier.way_back()))
+            .await
+            .then_some(())?;
         let answer = socket.try_next().await.ok()?;
         if answer["type"] != "welcome" {
             assert_eq!(answer["code"], "unavailable", "{answer}");
             return None;
         }
         if let Some(earlier) = earlier {
-            assert!(answer["state"].is_null() && socket.seq == earlier.seq, "an event that was shown is missing");
+            assert!(
+                answer["state"].is_null() && socket.seq == earlier.seq,
+                "an event that was shown is missing"
+            );
             (socket.state, socket.seen) = (earlier.state.clone(), std::mem::take(&mut earlier.seen));
         }
         Some(socket)
@@ -171,10 +188,11 @@ impl Player {
 
     /// `None` when the socket is lost.
     async fn play(&self, socket: &mut Socket) -> Option<()> {
-        let (mut act_at, mut heard_at) = (Instant::now(), Instant::now());
+        let (mut act_at, mut heard_at, mut refused_since) = (Instant::now(), Instant::now(), None);
         while !socket.state.settings.locked {
             let Ok(message) = timeout_at(act_at, socket.try_next()).await else {
-                (heard_at.elapsed() < SILENCE && socket.try_send(json!({"type": "ping"})).await).then_some(())?;
+                (heard_at.elapsed() < SILENCE && socket.try_send(json!({"type": "ping"})).await)
+                    .then_some(())?;
                 if let Some(command) = self.next_command(socket) {
                     socket.try_send(command).await.then_some(())?;
                 }
@@ -183,6 +201,11 @@ impl Player {
             };
             let message = message.ok()?;
             heard_at = Instant::now();
+            if message["retry"] == true {
+                (refused_since.get_or_insert(heard_at).elapsed() < 2 * SILENCE).then_some(())?;
+            } else if message["seq"].is_u64() {
+                refused_since = None;
+            }
             if message["seq"].is_u64() || message["retry"] == true {
                 act_at = act_at.min(heard_at + PACE);
                 let mut events = self.trace.events.lock();
@@ -207,7 +230,8 @@ impl Player {
         }
         // Locking the room tells the others that it is over.
         let done = state.outcome.is_some() && self.stopping.load(Relaxed);
-        let command = if done { json!({"type": "configure", "locked": true}) } else { json!({"type": "start"}) };
+        let command =
+            if done { json!({"type": "configure", "locked": true}) } else { json!({"type": "start"}) };
         (self.host_of == Some(state.players.len())).then_some(command)
     }
 }

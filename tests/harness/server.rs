@@ -18,6 +18,7 @@ pub struct TestServer {
     child: Child,
     address: SocketAddr,
     arguments: Vec<String>,
+    environment: Vec<(String, String)>,
     folder: tempfile::TempDir,
 }
 
@@ -36,6 +37,13 @@ impl TestServer {
 
     /// With these flags alone, and `--database` unless it is among them.
     pub async fn with_only(arguments: &[&str]) -> Self {
+        Self::with_environment(arguments, &[]).await
+    }
+
+    /// The same, with these environment variables.
+    pub async fn with_environment(arguments: &[&str], environment: &[(&str, &str)]) -> Self {
+        let environment: Vec<_> =
+            environment.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         let folder = tempfile::tempdir().unwrap();
         let mut arguments: Vec<String> = arguments.iter().map(ToString::to_string).collect();
         if !arguments.iter().any(|argument| argument == "--database") {
@@ -45,8 +53,8 @@ impl TestServer {
         for _ in 0..20 {
             let address =
                 SocketAddr::from(([127, 0, 0, 1], 10_000 + (getrandom::u32().unwrap() % 22_000) as u16));
-            match launch(address, &arguments, folder.path()).await {
-                Ok(child) => return Self { child, address, arguments, folder },
+            match launch(address, &arguments, &environment, folder.path()).await {
+                Ok(child) => return Self { child, address, arguments, environment, folder },
                 Err(log) => assert!(log.contains("is in use"), "the server did not start: {log}"),
             }
         }
@@ -137,8 +145,9 @@ impl TestServer {
         if self.child.id().is_some() {
             self.kill().await;
         }
-        self.child =
-            launch(self.address, &self.arguments, self.folder.path()).await.expect("it starts again");
+        self.child = launch(self.address, &self.arguments, &self.environment, self.folder.path())
+            .await
+            .expect("it starts again");
     }
 }
 
@@ -158,11 +167,17 @@ impl Drop for TestServer {
     }
 }
 
-async fn launch(address: SocketAddr, arguments: &[String], folder: &Path) -> Result<Child, String> {
+async fn launch(
+    address: SocketAddr,
+    arguments: &[String],
+    environment: &[(String, String)],
+    folder: &Path,
+) -> Result<Child, String> {
     let log = File::options().create(true).append(true).open(folder.join("log")).unwrap();
     let before = log.metadata().unwrap().len() as usize;
     let mut command = Command::new(BINARY);
     command.args(["serve", "--listen", &address.to_string()]).args(arguments).env("LADDERS_LOG", "trace");
+    command.envs(environment.iter().cloned());
     let mut child = command.stdout(Stdio::piped()).stderr(log).kill_on_drop(true).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     if timeout(PATIENCE, lines.next_line()).await.expect("the server starts").unwrap().is_some() {

@@ -11,7 +11,8 @@ fn say(text: &str) -> Value {
 
 async fn heard(socket: &mut Socket) -> Vec<String> {
     socket.settle().await;
-    let history = socket.all("chat_history").into_iter().flat_map(|history| history["lines"].as_array().unwrap());
+    let history =
+        socket.all("chat_history").into_iter().flat_map(|history| history["lines"].as_array().unwrap());
     history.chain(socket.all("chat")).map(|line| line["text"].as_str().unwrap().into()).collect()
 }
 
@@ -22,7 +23,10 @@ async fn players_and_spectators_talk_apart_and_arrivals_get_the_history() {
     let watch = json!({"type": "watch", "room": table.room(), "name": "Fan"});
     let mut spectator = server.enter(watch.clone()).await;
     let line = table.players[1].ask(say(" good\u{202e}\u{7} luck "), "chat").await;
-    assert_eq!(line, json!({"type": "chat", "channel": "players", "from": table.players[1].id(), "name": "P1", "text": "good luck"}));
+    assert_eq!(
+        line,
+        json!({"type": "chat", "channel": "players", "from": table.players[1].id(), "name": "P1", "text": "good luck"})
+    );
     assert_eq!(spectator.ask(say("go on"), "chat").await["name"], "Fan");
     table.host().send(json!({"type": "react", "emoji": "🐍"})).await;
     assert_eq!(spectator.until("reaction").await["text"], "🐍");
@@ -74,7 +78,8 @@ async fn an_audience_that_all_chats_shares_one_small_budget_and_the_game_goes_on
     const AUDIENCE: usize = 150;
     let server = TestServer::start().await;
     let mut table = Table::playing(&server, 2, json!({"board": "quick"})).await;
-    let mut audience = join_all((0..AUDIENCE).map(|_| server.enter(json!({"type": "watch", "room": table.room()})))).await;
+    let mut audience =
+        join_all((0..AUDIENCE).map(|_| server.enter(json!({"type": "watch", "room": table.room()})))).await;
     let chatter = join_all(audience.iter_mut().map(async |spectator| {
         let id = spectator.id();
         spectator.send(say("hello")).await;

@@ -112,7 +112,10 @@ async fn a_stalled_spectator_is_told_to_come_back_and_holds_up_nobody() {
     assert_eq!(backlog.events_after(from), table.host().events_after(from));
     assert_eq!(healthy.events_after(from), table.host().events_after(from));
     for round in 0..40 {
-        table.host().ask(json!({"type": "configure", "rules": {"safe_cells": cells[round..]}}), "settings").await;
+        table
+            .host()
+            .ask(json!({"type": "configure", "rules": {"safe_cells": cells[round..]}}), "settings")
+            .await;
         healthy.until("settings").await;
         table.catch_up().await;
     }
@@ -132,14 +135,24 @@ async fn an_after_that_cannot_be_honoured_gets_a_snapshot() {
     for _ in 0..3 {
         table.play_out().await;
         table.start().await;
-        shufflings = table.host().all("shuffling").iter().map(|event| event["seq"].as_u64().unwrap()).collect();
+        shufflings =
+            table.host().all("shuffling").iter().map(|event| event["seq"].as_u64().unwrap()).collect();
     }
     let (log, seq) = (table.host().welcome["log"].clone(), table.host().seq);
     let other = Table::lobby(&server, 1, json!({})).await.host().welcome["log"].clone();
-    let cases = [(shufflings[2], &log, true), (shufflings[1], &log, false), (seq + 1, &log, false), (seq, &other, false)];
+    let cases = [
+        (shufflings[2], &log, true),
+        (shufflings[1], &log, false),
+        (seq + 1, &log, false),
+        (seq, &other, false),
+    ];
     for (after, log, honoured) in cases {
-        let socket = server.enter(json!({"type": "watch", "room": table.room(), "after": after, "log": log})).await;
-        assert_eq!((socket.welcome["state"].is_null(), socket.seq), (honoured, if honoured { after } else { seq }));
+        let socket =
+            server.enter(json!({"type": "watch", "room": table.room(), "after": after, "log": log})).await;
+        assert_eq!(
+            (socket.welcome["state"].is_null(), socket.seq),
+            (honoured, if honoured { after } else { seq })
+        );
     }
 }
 
@@ -166,7 +179,8 @@ async fn events_are_sent_without_waiting_for_the_last_to_be_acknowledged() {
     let server = TestServer::start().await;
     let table = Table::lobby(&server, 1, json!({})).await;
     let spectator = server.enter(json!({"type": "watch", "room": table.room()})).await;
-    let process = pidfd_open(Pid::from_raw(server.pid().cast_signed()).unwrap(), PidfdFlags::empty()).unwrap();
+    let process =
+        pidfd_open(Pid::from_raw(server.pid().cast_signed()).unwrap(), PidfdFlags::empty()).unwrap();
     let own = spectator.stream.get_ref().local_addr().unwrap();
     let descriptors = (0..256).map(|number| pidfd_getfd(&process, number, PidfdGetfdFlags::empty()));
     let mut sockets = descriptors.flatten().map(std::net::TcpStream::from).peekable();

@@ -19,12 +19,16 @@ async fn quick(server: &TestServer, players: usize, name: &str) -> Socket {
 async fn a_code_can_be_typed_any_way_and_the_watch_code_never_tells_it() {
     let server = TestServer::start().await;
     let mut table = Table::lobby(&server, 1, json!({"board": "quick"})).await;
-    let (code, watch_code) = (table.room().as_str().unwrap().to_owned(), table.host().welcome["watch_code"].clone());
+    let (code, watch_code) =
+        (table.room().as_str().unwrap().to_owned(), table.host().welcome["watch_code"].clone());
     assert!(code.len() == 6 && !code.contains(['0', 'O', '1', 'I', 'L', '5', 'S', '8', 'B']), "{code}");
     let mut viewer = server.enter(json!({"type": "watch", "room": watch_code})).await;
     let typed = format!(" {}-{} ", &code[..3], &code[3..]).to_lowercase();
     table.players.push(server.enter(json!({"type": "join", "room": typed, "name": "B"})).await);
-    assert_eq!(viewer.refused(json!({"type": "join", "room": watch_code, "name": "C"})).await, "room_not_found");
+    assert_eq!(
+        viewer.refused(json!({"type": "join", "room": watch_code, "name": "C"})).await,
+        "room_not_found"
+    );
     table.start().await;
     let record = server.record(&table.play_out().await["game"]).await;
     viewer.until("finished").await;
@@ -39,7 +43,10 @@ async fn public_rooms_and_games_are_listed_and_private_ones_never() {
     let mut private = Table::lobby(&server, 2, json!({"board": "quick"})).await;
     let mut public = Table::lobby(&server, 2, json!({"board": "quick", "public": true})).await;
     let open = listed(&server, "/api/rooms?list=open").await;
-    assert_eq!((open.len(), &open[0]["room"], &open[0]["players"]), (1, &public.room(), &json!(["P0", "P1"])));
+    assert_eq!(
+        (open.len(), &open[0]["room"], &open[0]["players"]),
+        (1, &public.room(), &json!(["P0", "P1"]))
+    );
 
     tokio::join!(private.start(), public.start());
     server.restart().await;
@@ -54,7 +61,10 @@ async fn public_rooms_and_games_are_listed_and_private_ones_never() {
 
     let (hidden, finished) = tokio::join!(private.play_out(), public.play_out());
     let games = listed(&server, "/api/games").await;
-    assert_eq!((games.len(), &games[0]["game"], &games[0]["winner"]), (1, &finished["game"], &finished["winner"]));
+    assert_eq!(
+        (games.len(), &games[0]["game"], &games[0]["winner"]),
+        (1, &finished["game"], &finished["winner"])
+    );
     assert!(games[0]["finished_at"].as_u64() > Some(0) && hidden["game"].as_str().unwrap().len() == 32);
     assert!(listed(&server, "/api/rooms?list=live").await.is_empty());
 }
@@ -62,12 +72,16 @@ async fn public_rooms_and_games_are_listed_and_private_ones_never() {
 #[tokio::test]
 async fn lists_come_in_pages() {
     let server = TestServer::start().await;
-    let hosts = join_all((0..35).map(|_| server.enter(json!({"type": "create", "name": "A", "public": true})))).await;
+    let hosts =
+        join_all((0..35).map(|_| server.enter(json!({"type": "create", "name": "A", "public": true})))).await;
     let first = server.get("/api/rooms").await.json();
     let second = server.get(&format!("/api/rooms?cursor={}", first["next"].as_str().unwrap())).await.json();
     assert!(second["next"].is_null());
-    let rooms: Vec<&Value> = [&first, &second].iter().flat_map(|page| page["items"].as_array().unwrap()).collect();
-    assert!(rooms.len() == 35 && hosts.iter().all(|host| rooms.iter().any(|room| room["room"] == host.room())));
+    let rooms: Vec<&Value> =
+        [&first, &second].iter().flat_map(|page| page["items"].as_array().unwrap()).collect();
+    assert!(
+        rooms.len() == 35 && hosts.iter().all(|host| rooms.iter().any(|room| room["room"] == host.room()))
+    );
     assert_eq!(server.get("/api/rooms?cursor=x").await.json()["code"], "bad_message");
 }
 

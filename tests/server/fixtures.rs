@@ -13,7 +13,8 @@ fn fixtures() -> PathBuf {
 
 #[tokio::test]
 async fn every_stored_database_opens_whole_and_every_record_verifies() {
-    let versions: Vec<PathBuf> = std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let versions: Vec<PathBuf> =
+        std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!versions.is_empty());
     for version in versions {
         check(&version).await;
@@ -24,7 +25,8 @@ async fn every_stored_database_opens_whole_and_every_record_verifies() {
 #[tokio::test]
 async fn what_this_version_stores_would_pass_as_a_fixture() {
     let scratch = tempfile::tempdir().unwrap();
-    let folder = std::env::var("LADDERS_NEW_FIXTURE").map_or(scratch.path().join("new"), |name| fixtures().join(name));
+    let folder =
+        std::env::var("LADDERS_NEW_FIXTURE").map_or(scratch.path().join("new"), |name| fixtures().join(name));
     std::fs::create_dir(&folder).unwrap();
     write(&folder).await;
     check(&folder).await;
@@ -60,7 +62,8 @@ async fn write(folder: &Path) {
     table.host().ask(json!({"type": "resign", "seat": 2}), "resigned").await;
     earlier["missed"] = json!(table.players[0].events_after(earlier["after"].as_u64().unwrap()));
     let tokens: Vec<&Value> = table.players.iter().map(|player| &player.welcome["token"]).collect();
-    let expected = json!({"tokens": tokens, "state": table.players[0].state, "earlier": earlier, "removed": heckler});
+    let expected =
+        json!({"tokens": tokens, "state": table.players[0].state, "earlier": earlier, "removed": heckler});
     assert!(server.terminate().await.success());
     std::fs::copy(server.database(), folder.join("ladders.db")).unwrap();
     std::fs::write(folder.join("expected.json"), expected.to_string()).unwrap();
@@ -70,7 +73,8 @@ async fn write(folder: &Path) {
 async fn check(folder: &Path) {
     let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
     ladders::protocol::verify(&read("record.json")).unwrap();
-    let [record, expected]: [Value; 2] = ["record.json", "expected.json"].map(|name| serde_json::from_str(&read(name)).unwrap());
+    let [record, expected]: [Value; 2] =
+        ["record.json", "expected.json"].map(|name| serde_json::from_str(&read(name)).unwrap());
     let scratch = tempfile::tempdir().unwrap();
     let database = scratch.path().join("ladders.db");
     std::fs::copy(folder.join("ladders.db"), &database).unwrap();
@@ -85,7 +89,9 @@ async fn check(folder: &Path) {
     }
     let mut table = Table { players: Vec::new() };
     for token in expected["tokens"].as_array().unwrap() {
-        table.players.push(server.enter(json!({"type": "resume", "room": behind.room(), "token": token})).await);
+        table
+            .players
+            .push(server.enter(json!({"type": "resume", "room": behind.room(), "token": token})).await);
     }
     assert_eq!(table.host().state, serde_json::from_value(expected["state"].clone()).unwrap());
     assert_eq!(server.record(&table.play_out().await["game"]).await["public_key"], record["public_key"]);

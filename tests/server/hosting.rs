@@ -65,7 +65,8 @@ async fn someone_who_was_removed_stays_out_also_after_a_restart() {
     }
     assert_eq!(table.host().names(), ["P0"]);
     server.restart().await;
-    let join = json!({"type": "join", "room": table.room(), "name": "Again", "token": guest.welcome["token"]});
+    let join =
+        json!({"type": "join", "room": table.room(), "name": "Again", "token": guest.welcome["token"]});
     for command in [watch, join, guest.way_back()] {
         assert_eq!(server.socket().await.refused(command).await, "removed");
     }
@@ -106,8 +107,10 @@ async fn generated_names_replace_every_typed_one() {
 #[tokio::test]
 async fn a_host_can_delete_the_records_of_their_own_room() {
     let server = TestServer::start().await;
-    let (mut class, mut other) =
-        tokio::join!(Table::playing(&server, 2, json!({"board": "quick", "public": true})), Table::playing(&server, 2, json!({"board": "quick"})));
+    let (mut class, mut other) = tokio::join!(
+        Table::playing(&server, 2, json!({"board": "quick", "public": true})),
+        Table::playing(&server, 2, json!({"board": "quick"}))
+    );
     let (deleted, kept) = tokio::join!(class.play_out(), other.play_out());
     assert_eq!(class.players[1].refused(json!({"type": "delete_records"})).await, "not_host");
     class.host().ask(json!({"type": "delete_records"}), "records_deleted").await;

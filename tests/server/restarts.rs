@@ -18,7 +18,10 @@ async fn a_move_that_was_shown_survives_a_kill() {
     spectator.reach(from + 3).await;
     assert!(spectator.events_after(from).into_iter().eq(&shown));
     table.resume(&server).await;
-    assert_eq!(table.host().until("clock").await, json!({"type": "clock", "turn": 4, "remaining_ms": 600_000}));
+    assert_eq!(
+        table.host().until("clock").await,
+        json!({"type": "clock", "turn": 4, "remaining_ms": 600_000})
+    );
     let record = server.record(&table.play_out().await["game"]).await;
     assert_eq!(record["moves"][2]["dice"], shown[2]["dice"]);
 }
@@ -97,5 +100,8 @@ async fn a_port_in_use_gets_a_clear_message() {
     let second = tokio::process::Command::new(BINARY).args(arguments).output().await.unwrap();
     let said = String::from_utf8(second.stderr).unwrap();
     assert_eq!(second.status.code(), Some(2));
-    assert!(said.contains(&format!("port {} is in use", server.address().port())) && said.contains("--listen"), "{said}");
+    assert!(
+        said.contains(&format!("port {} is in use", server.address().port())) && said.contains("--listen"),
+        "{said}"
+    );
 }

@@ -14,7 +14,9 @@ async fn until_gone(server: &TestServer, room: &Value) {
 async fn rooms_that_nobody_comes_back_to_leave_memory_and_expire() {
     let server = TestServer::with(&["--unload-after-seconds", "1", "--lobby-expiry-seconds", "3"]).await;
     let mut kept = Table::lobby(&server, 1, json!({})).await;
-    let rooms = join_all((0..50).map(async |_| server.enter(json!({"type": "create", "name": "A"})).await.room())).await;
+    let rooms =
+        join_all((0..50).map(async |_| server.enter(json!({"type": "create", "name": "A"})).await.room()))
+            .await;
     let deleted = || server.log().matches("fate=Delete").count();
     eventually("all have expired unasked", async || (deleted() == rooms.len()).then_some(())).await;
     for room in &rooms {
@@ -66,7 +68,10 @@ async fn repeating_a_create_or_a_join_with_its_token_gives_one_room_and_one_seat
     let server = TestServer::start().await;
     let create = json!({"type": "create", "name": "A", "token": random_hex()});
     let (first, mut host) = tokio::join!(server.enter(create.clone()), server.enter(create.clone()));
-    assert_eq!((first.room(), first.id(), &first.welcome["token"]), (host.room(), host.id(), &create["token"]));
+    assert_eq!(
+        (first.room(), first.id(), &first.welcome["token"]),
+        (host.room(), host.id(), &create["token"])
+    );
 
     let join = json!({"type": "join", "room": host.room(), "name": "B", "token": random_hex()});
     let lost = server.enter(join.clone()).await.id();
@@ -93,7 +98,10 @@ async fn the_role_of_host_is_handed_over_or_passes_by_itself() {
     let server = TestServer::with(&["--host-absence-seconds", "1"]).await;
     let mut table = Table::lobby(&server, 3, json!({})).await;
     let ids: Vec<Value> = table.players.iter().map(|player| player.id()).collect();
-    assert_eq!(table.host().ask(json!({"type": "hand_over", "member": ids[1]}), "host").await["member"], ids[1]);
+    assert_eq!(
+        table.host().ask(json!({"type": "hand_over", "member": ids[1]}), "host").await["member"],
+        ids[1]
+    );
     table.catch_up().await;
     assert_eq!(table.host().refused(json!({"type": "start"})).await, "not_host");
 
@@ -121,5 +129,8 @@ async fn a_game_that_everyone_has_left_stands_still_and_ends_as_abandoned() {
 
     until_gone(&server, &table.room()).await;
     let record = server.record(&started["game"]).await;
-    assert_eq!((&record["ending"], record["moves"].as_array().unwrap().len()), (&json!("abandoned"), spectator.all("moved").len()));
+    assert_eq!(
+        (&record["ending"], record["moves"].as_array().unwrap().len()),
+        (&json!("abandoned"), spectator.all("moved").len())
+    );
 }

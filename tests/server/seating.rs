@@ -8,7 +8,8 @@ use crate::harness::{Table, TestServer};
 #[tokio::test]
 async fn names_and_titles_are_cleaned_and_equal_names_told_apart() {
     let server = TestServer::start().await;
-    let mut host = server.enter(json!({"type": "create", "name": " Zoe\u{308}\u{202e} ", "title": "3b\u{1b}[2J"})).await;
+    let mut host =
+        server.enter(json!({"type": "create", "name": " Zoe\u{308}\u{202e} ", "title": "3b\u{1b}[2J"})).await;
     for name in ["zoë", "さくら 🐍", "\u{1b}[31mRed\n"] {
         host.ask(json!({"type": "add_seat", "name": name}), "joined").await;
     }
@@ -32,7 +33,10 @@ async fn one_device_holds_several_seats_in_a_game_with_a_remote_player() {
     assert_eq!(table.start().await["header"]["players"], json!(["P0", "P1", "Elder", "Younger"]));
     assert_eq!(table.host().ask(json!({"type": "resign", "seat": 2}), "resigned").await["seat"], 2);
     let record = server.record(&table.play_out().await["game"]).await;
-    assert_eq!(record["moves"].as_array().unwrap()[..3].iter().map(|moved| &moved["seat"]).collect::<Vec<_>>(), [0, 1, 3]);
+    assert_eq!(
+        record["moves"].as_array().unwrap()[..3].iter().map(|moved| &moved["seat"]).collect::<Vec<_>>(),
+        [0, 1, 3]
+    );
 }
 
 #[tokio::test]

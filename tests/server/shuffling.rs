@@ -4,7 +4,7 @@ use ladders::protocol::{SealedHeader, Secret};
 use serde::Deserialize as _;
 use serde_json::{Value, json};
 
-use crate::harness::{Socket, Table, TestServer, random_hex};
+use crate::harness::{Socket, Table, TestServer, eventually, random_hex};
 
 pub fn commitment(secret: &str) -> String {
     secret.parse::<Secret>().unwrap().commitment().to_string()
@@ -13,7 +13,9 @@ pub fn commitment(secret: &str) -> String {
 pub async fn commit(socket: &mut Socket, shuffling: &Value) -> String {
     let secret = random_hex();
     let (game, attempt) = (&shuffling["game"], &shuffling["attempt"]);
-    socket.send(json!({"type": "commit", "game": game, "attempt": attempt, "commitment": commitment(&secret)})).await;
+    socket
+        .send(json!({"type": "commit", "game": game, "attempt": attempt, "commitment": commitment(&secret)}))
+        .await;
     secret
 }
 
@@ -50,7 +52,10 @@ async fn each_member_commits_once_at_their_lowest_seat() {
 
     let header = host.until("sealed").await["header"].clone();
     assert_eq!(header["commitments"], json!([commitment(&first), commitment(&second), null]));
-    assert_eq!((&header["server_commitment"], &header["first"]), (&shuffling["server_commitment"], &json!(0)));
+    assert_eq!(
+        (&header["server_commitment"], &header["first"]),
+        (&shuffling["server_commitment"], &json!(0))
+    );
     assert!(header["rules"]["max_throws"].is_u64());
     let started = host.ask(reveal(&shuffling, &first), "started").await;
     assert_eq!((&started["secrets"], &started["header"]), (&json!([first, second, null]), &header));
@@ -99,14 +104,19 @@ async fn three_wrong_reveals_lead_back_to_the_lobby_and_attempts_keep_counting()
     for liar in 0..3 {
         let mut shuffling = Value::Null;
         for player in &mut table.players[liar..] {
-            shuffling = player.until_that(|message| message["type"] == "shuffling" && message["attempt"] == liar + 1).await;
+            shuffling = player
+                .until_that(|message| message["type"] == "shuffling" && message["attempt"] == liar + 1)
+                .await;
             commit(player, &shuffling).await;
         }
         table.players[liar].until("sealed").await;
         assert_eq!(table.players[liar].refused(reveal(&shuffling, &random_hex())).await, "bad_reveal");
     }
     let last = table.players[2].all("voided")[2].clone();
-    assert_eq!((&last["reason"], &last["missing"], &last["lobby"]), (&json!("bad_reveal"), &json!([2]), &json!(true)));
+    assert_eq!(
+        (&last["reason"], &last["missing"], &last["lobby"]),
+        (&json!("bad_reveal"), &json!([2]), &json!(true))
+    );
     table.catch_up().await;
     assert_eq!(table.host().ask(json!({"type": "start"}), "shuffling").await["attempt"], 4);
 }
@@ -156,7 +166,9 @@ async fn the_seed_and_the_key_are_in_no_frame_reply_or_log_line_before_the_end()
     let mut spectator = server.enter(json!({"type": "watch", "room": table.room(), "odds": true})).await;
     let (game, room) = (started["game"].as_str().unwrap(), table.room());
     let mut said = String::new();
-    for path in [format!("games/{game}"), format!("games/{game}/odds"), format!("rooms/{}", room.as_str().unwrap())] {
+    for path in
+        [format!("games/{game}"), format!("games/{game}/odds"), format!("rooms/{}", room.as_str().unwrap())]
+    {
         said += &server.get(&format!("/api/{path}")).await.body;
     }
     let finished = table.play_out().await;
@@ -165,10 +177,13 @@ async fn the_seed_and_the_key_are_in_no_frame_reply_or_log_line_before_the_end()
         said.extend(socket.seen.iter().take_while(|message| **message != finished).map(Value::to_string));
     }
 
+    spectator.close().await;
+
     let seed = Secret::deserialize(&finished["seed"]).unwrap();
     let secrets = Vec::<Option<Secret>>::deserialize(&started["secrets"]).unwrap();
     let key = SealedHeader::deserialize(&started["header"]).unwrap().dice_key(&seed, &secrets);
-    assert!(said.contains(&seed.commitment().to_string()) && !server.log().is_empty());
+    assert!(said.contains(&seed.commitment().to_string()));
+    eventually("something is logged", async || (!server.log().is_empty()).then_some(())).await;
     said += &server.log();
     for secret in [seed, key] {
         let as_numbers = format!("{:?}", &secret.expose()[..8]);

@@ -23,7 +23,10 @@ async fn a_player_who_stays_away_is_thrown_for_promptly_until_they_return() {
     table.catch_up().await;
     table.throw().await;
     assert_eq!(table.throw().await.get("auto"), None);
-    assert!(table.host().all("clock").iter().all(|clock| clock["turn"] != 6), "their time is the usual again");
+    assert!(
+        table.host().all("clock").iter().all(|clock| clock["turn"] != 6),
+        "their time is the usual again"
+    );
     server.record(&table.play_out().await["game"]).await;
 }
 
@@ -67,10 +70,15 @@ async fn a_pause_stops_the_clock_and_survives_a_restart() {
     let mut server = TestServer::start().await;
     let mut table = Table::playing(&server, 2, json!({"turn_seconds": 600})).await;
     assert_eq!(table.players[1].refused(json!({"type": "pause", "paused": true})).await, "not_host");
-    assert!(table.host().ask(json!({"type": "pause", "paused": true}), "clock").await["remaining_ms"].is_null());
+    assert!(
+        table.host().ask(json!({"type": "pause", "paused": true}), "clock").await["remaining_ms"].is_null()
+    );
     server.restart().await;
     table.resume(&server).await;
     assert_eq!(table.host().refused(json!({"type": "roll", "turn": 1})).await, "paused");
-    assert_eq!(table.host().ask(json!({"type": "pause", "paused": false}), "clock").await["remaining_ms"], 600_000);
+    assert_eq!(
+        table.host().ask(json!({"type": "pause", "paused": false}), "clock").await["remaining_ms"],
+        600_000
+    );
     assert_eq!(table.throw().await["turn"], 1);
 }

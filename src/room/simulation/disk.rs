@@ -11,7 +11,9 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use super::chance::Chance;
-use crate::store::{Append, Claim, Entry, Epoch, Identity, List, Listed, RoomId, Store, StoreError, StoreResult};
+use crate::store::{
+    Append, Claim, Entry, Epoch, Identity, List, Listed, RoomId, Store, StoreError, StoreResult,
+};
 
 #[derive(Default)]
 pub(super) struct StoredRoom {
@@ -50,7 +52,8 @@ impl SimulatedStore {
         if self.chance.one_in(8) {
             sleep(Duration::from_millis(self.chance.pick(&[1, 5, 40, 700]))).await;
         }
-        let fails = self.disk.lock().life != self.life || (self.failing.load(Relaxed) && self.chance.one_in(3));
+        let fails =
+            self.disk.lock().life != self.life || (self.failing.load(Relaxed) && self.chance.one_in(3));
         if fails { Err(StoreError::Unavailable("simulated".into())) } else { Ok(()) }
     }
 
@@ -69,7 +72,10 @@ impl Disk {
 
     fn owned(&mut self, room: RoomId, epoch: Epoch, seq: Option<u64>) -> StoreResult<&mut StoredRoom> {
         let stored = self.room(room)?;
-        if stored.epoch != epoch || stored.owner.is_none() || seq.is_some_and(|seq| seq != stored.entries.len() as u64) {
+        if stored.epoch != epoch
+            || stored.owner.is_none()
+            || seq.is_some_and(|seq| seq != stored.entries.len() as u64)
+        {
             self.conflicts += 1;
             return Err(StoreError::Conflict);
         }
@@ -147,17 +153,30 @@ impl Store for SimulatedStore {
 
     async fn due_rooms(&self, _: usize) -> StoreResult<Vec<RoomId>> {
         let due = |room: &StoredRoom| {
-            room.owner.is_some_and(|life| life != self.life) || room.wake_at.is_some_and(|at| at <= Instant::now())
+            room.owner.is_some_and(|life| life != self.life)
+                || room.wake_at.is_some_and(|at| at <= Instant::now())
         };
-        self.call(|disk| Ok((0..).zip(&disk.rooms).filter(|(_, room)| !room.deleted && due(room)).map(|(id, _)| id).collect()))
-            .await
+        self.call(|disk| {
+            Ok((0..)
+                .zip(&disk.rooms)
+                .filter(|(_, room)| !room.deleted && due(room))
+                .map(|(id, _)| id)
+                .collect())
+        })
+        .await
     }
 
     async fn events(&self, room: RoomId, after: u64, _: usize) -> StoreResult<Vec<Bytes>> {
         self.call(|disk| {
             let stored = disk.room(room)?;
             let page = if after + 1 < stored.kept_from { 0 } else { 1 + self.chance.below(20) };
-            Ok(stored.entries.iter().skip(after as usize).take(page).map(|entry| entry.event.clone()).collect())
+            Ok(stored
+                .entries
+                .iter()
+                .skip(after as usize)
+                .take(page)
+                .map(|entry| entry.event.clone())
+                .collect())
         })
         .await
     }

@@ -41,7 +41,11 @@ impl Workshop for PlainWorkshop {
     }
 
     fn forecaster(&self, _: &Course) -> Forecaster {
-        Box::new(|at| sleep(MINUTE / 100).map(move |()| Some(Forecast { win: vec![0.0; at.players()], exact: false })).boxed())
+        Box::new(|at| {
+            sleep(MINUTE / 100)
+                .map(move |()| Some(Forecast { win: vec![0.0; at.players()], exact: false }))
+                .boxed()
+        })
     }
 }
 
@@ -59,9 +63,21 @@ impl World {
         let entropy = chance.clone();
         let policy = Policy { entropy: Box::new(move || entropy.secret()), ..Policy::new(&identity) };
         let life = disk.lock().life;
-        let store = SimulatedStore { disk: disk.clone(), life, failing: failing.clone(), chance: chance.clone(), identity };
+        let store = SimulatedStore {
+            disk: disk.clone(),
+            life,
+            failing: failing.clone(),
+            chance: chance.clone(),
+            identity,
+        };
         let rooms = Rooms::new(House::new(Arc::new(store), policy, PlainWorkshop));
-        Self { chance, disk, failing, reception: Reception::new(rooms.clone(), Arc::new(rooms.clone())), rooms }
+        Self {
+            chance,
+            disk,
+            failing,
+            reception: Reception::new(rooms.clone(), Arc::new(rooms.clone())),
+            rooms,
+        }
     }
 
     async fn kill_and_restart(self, people: &mut [Person]) -> Self {
@@ -75,7 +91,11 @@ impl World {
     }
 
     fn check_no_room_failed(&self) {
-        assert_eq!(self.rooms.house().counters.failed_rooms.load(Relaxed), 0, "a room panicked, or could not load");
+        assert_eq!(
+            self.rooms.house().counters.failed_rooms.load(Relaxed),
+            0,
+            "a room panicked, or could not load"
+        );
     }
 
     fn settings(&self) -> Value {
@@ -94,7 +114,9 @@ impl World {
             0..7 if !person.welcome.room.is_empty() => person.way_back(),
             0 | 9 if !code.is_empty() => json!({"type": "watch", "room": code}),
             _ if quick => json!({"type": "quick_match", "players": 3}),
-            1..8 if !code.is_empty() => json!({"type": "join", "room": code, "next_game": self.chance.one_in(2)}),
+            1..8 if !code.is_empty() => {
+                json!({"type": "join", "room": code, "next_game": self.chance.one_in(2)})
+            }
             8 if !code.is_empty() && !self.chance.one_in(10) => json!({"type": "join", "room": code}),
             _ => typed("create", self.settings()),
         }
@@ -118,7 +140,9 @@ impl World {
             7 => typed("configure", self.settings()),
             8 => json!({"type": "configure", "locked": chance.one_in(4), "spectators": on, "public": on}),
             9 => json!({"type": "configure", "generated_names": on, "board": "fresh", "max_seats": 2 + seat}),
-            10 => json!({"type": "reorder", "order": (0..person.state.players.len()).rev().collect::<Vec<_>>()}),
+            10 => {
+                json!({"type": "reorder", "order": (0..person.state.players.len()).rev().collect::<Vec<_>>()})
+            }
             11 => json!({"type": "remove", "who": who}),
             12 => json!({"type": "mute", "who": who, "muted": on}),
             13 => json!({"type": "hand_over", "member": who}),
@@ -217,7 +241,9 @@ fn check_history(disk: &Disk, tally: &mut BTreeMap<String, u64>) {
         for entry in &room.entries {
             let value: Value = serde_json::from_slice(&entry.event).unwrap();
             let detail = value["reason"].as_str().or(value["ending"].as_str()).unwrap_or_default();
-            *tally.entry(format!("{} {detail}", value["type"].as_str().unwrap()).trim().into()).or_default() += 1;
+            *tally
+                .entry(format!("{} {detail}", value["type"].as_str().unwrap()).trim().into())
+                .or_default() += 1;
             match serde_json::from_value(value).unwrap() {
                 Event::Shuffling { server_commitment, .. } => {
                     assert!(commitments.insert(server_commitment.to_string()), "every seed is new");
@@ -240,7 +266,8 @@ fn check_history(disk: &Disk, tally: &mut BTreeMap<String, u64>) {
 
 fn simulate(seed: u64, tally: &Mutex<BTreeMap<String, u64>>) {
     let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
         // Invariant 4: whoever waited for a socket would wait for ever, and virtual time would run out.
         let disk = runtime.block_on(async { timeout(Duration::from_hours(24 * 100), run(seed)).await });
         let mut own = BTreeMap::new();

@@ -40,7 +40,10 @@ fn check_fit_to_show(disk: &Disk, message: &[u8]) {
     let text = std::str::from_utf8(message).unwrap();
     let seq = text.rsplit_once(",\"seq\":").and_then(|(_, end)| end.strip_suffix('}')?.parse::<usize>().ok());
     if let Some(seq) = seq {
-        let stored = disk.rooms.iter().any(|room| room.entries.get(seq - 1).is_some_and(|entry| entry.event == message));
+        let stored = disk
+            .rooms
+            .iter()
+            .any(|room| room.entries.get(seq - 1).is_some_and(|entry| entry.event == message));
         assert!(stored, "shown before it was stored: {text}");
     }
     for room in &disk.rooms {
@@ -64,7 +67,14 @@ pub(super) struct Person {
 
 impl Person {
     pub(super) fn new(token: Secret) -> Self {
-        Self { token, secret: token, state: State::default(), welcome: Welcome::default(), seq: 0, socket: None }
+        Self {
+            token,
+            secret: token,
+            state: State::default(),
+            welcome: Welcome::default(),
+            seq: 0,
+            socket: None,
+        }
     }
 
     pub(super) fn is_in(&self) -> bool {
@@ -78,10 +88,14 @@ impl Person {
 
     pub(super) async fn enter(&mut self, world: &World, mut command: Value) {
         (command["token"], command["name"]) = (json!(self.token), json!("Sam"));
-        (command["shuffle"], command["odds"]) = (json!(!world.chance.one_in(4)), json!(world.chance.one_in(4)));
+        (command["shuffle"], command["odds"]) =
+            (json!(!world.chance.one_in(4)), json!(world.chance.one_in(4)));
         let ear = Arc::new(Ear { disk: world.disk.clone(), unread: Mutex::default() });
-        let (request, subscriber): (_, Arc<dyn Subscriber>) = (Request::parse(&command.to_string()).unwrap(), ear.clone());
-        let Ok((visit, admission)) = world.reception.enter(request.command, &subscriber, None).await else { return };
+        let (request, subscriber): (_, Arc<dyn Subscriber>) =
+            (Request::parse(&command.to_string()).unwrap(), ear.clone());
+        let Ok((visit, admission)) = world.reception.enter(request.command, &subscriber, None).await else {
+            return;
+        };
         check_fit_to_show(&world.disk.lock(), &encode(&Notice::Welcome(Box::new(admission.welcome.clone()))));
         self.welcome = admission.welcome;
         if let Some(state) = self.welcome.state.take() {
@@ -99,7 +113,9 @@ impl Person {
 
     /// Invariant 3: events come in one order, with no gaps.
     fn follow(&mut self, message: &[u8]) {
-        if let ServerMessage::Event(numbered) = ServerMessage::parse(std::str::from_utf8(message).unwrap()).unwrap() {
+        if let ServerMessage::Event(numbered) =
+            ServerMessage::parse(std::str::from_utf8(message).unwrap()).unwrap()
+        {
             assert_eq!(numbered.seq, self.seq + 1, "{numbered:?}");
             assert_ne!(numbered.event, Event::Unknown);
             self.state.apply(&numbered.event);
@@ -135,7 +151,9 @@ impl Person {
         let game = game.clone().unwrap_or_default();
         match (self.state.in_game(), header, next) {
             (true, _, Some(next)) => json!({"type": "roll", "turn": next.turn}),
-            (true, Some(_), _) => json!({"type": "reveal", "game": game, "attempt": attempt, "secret": self.secret}),
+            (true, Some(_), _) => {
+                json!({"type": "reveal", "game": game, "attempt": attempt, "secret": self.secret})
+            }
             (true, None, _) => {
                 json!({"type": "commit", "game": game, "attempt": attempt, "commitment": self.secret.commitment()})
             }

@@ -1,0 +1,13 @@
+//! Several real nodes on a real PostgreSQL and a real NATS.
+#![cfg(unix)]
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+#[path = "../services/mod.rs"]
+pub mod services;
+
+mod cable;
+mod faults;
+mod rig;
+mod sharing;
+mod takeover;
