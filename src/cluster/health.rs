@@ -1,6 +1,7 @@
 //! Whether this node can reach NATS, and whether it can still be sure of its rooms.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use async_nats::SubscribeError;
@@ -8,11 +9,13 @@ use bytes::Bytes;
 use futures::StreamExt as _;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Node;
+use super::{Node, questions};
 use crate::room::Mail;
 use crate::store::Store as _;
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
+/// After an outage, nodes come back at slightly different times, and the last is not cut off.
+const ISOLATED_FOR: Duration = Duration::from_millis(1500);
 const ECHO_WITHIN: Duration = Duration::from_millis(1500);
 /// Less than a lease has left just before it is renewed.
 const LONGEST_SAFE_GAP: Duration = Duration::from_secs(3);
@@ -50,6 +53,7 @@ pub(super) async fn watch_lease(node: Arc<Node>) {
     loop {
         let asked_at = Instant::now();
         let holds = node.store.check().await.is_ok();
+        node.holds_lease.store(holds, Relaxed);
         if !holds || sure_at.elapsed() > LONGEST_SAFE_GAP {
             node.rooms.tell_all(|| Mail::Doubt).await;
         }
@@ -57,5 +61,27 @@ pub(super) async fn watch_lease(node: Arc<Node>) {
             sure_at = asked_at;
         }
         sleep(CHECK_EVERY).await;
+    }
+}
+
+/// In an outage every node is unwell, and sockets may as well stay. A node that is unwell while others
+/// are not has been cut off, and sends its sockets away, so that they resume on one that can serve them.
+pub(super) async fn watch_isolation(node: Arc<Node>) {
+    let mut since = None;
+    loop {
+        sleep(CHECK_EVERY).await;
+        let isolated = if node.bus.is_connected() {
+            !node.holds_lease.load(Relaxed) && questions::is_any_node_well(&node.bus).await
+        } else {
+            !node.holds_lease.load(Relaxed) && node.store.another_node_has_a_lease().await == Ok(true)
+        };
+        since = isolated.then(|| since.unwrap_or_else(Instant::now));
+        if since.take_if(|since| since.elapsed() >= ISOLATED_FOR).is_some() {
+            tracing::warn!("this node is cut off from its cluster, and sends its sockets away");
+            let relays: Vec<_> = node.relays.lock().values().cloned().collect();
+            // A relay that is gone has no sockets.
+            let stop_relays = futures::future::join_all(relays.iter().map(|relay| relay.send(Mail::Stop)));
+            tokio::join!(stop_relays, node.rooms.tell_all(|| Mail::Stop));
+        }
     }
 }

@@ -13,6 +13,7 @@ mod relay;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use async_trait::async_trait;
 use ladders_protocol::wire::{Refusal, RoomSummary};
@@ -48,13 +49,20 @@ impl Joined {
     /// Begins to serve `rooms` to the other nodes, and theirs to this one.
     pub(crate) async fn start(self, rooms: Rooms) -> Result<Cluster, OpenError> {
         let Self { store, bus } = self;
-        let node =
-            Arc::new(Node { store, bus, rooms, relays: Mutex::default(), leaving: CancellationToken::new() });
+        let node = Arc::new(Node {
+            store,
+            bus,
+            rooms,
+            relays: Mutex::default(),
+            holds_lease: AtomicBool::new(true),
+            leaving: CancellationToken::new(),
+        });
         let refused = |error| OpenError::new(format!("cannot subscribe on NATS: {error}"));
         node.spawn(gateway::serve(node.clone()).await.map_err(refused)?);
         node.spawn(questions::serve(node.clone()).await.map_err(refused)?);
         node.spawn(health::watch_bus(node.clone()).await.map_err(refused)?);
         node.spawn(health::watch_lease(node.clone()));
+        node.spawn(health::watch_isolation(node.clone()));
         Ok(Cluster(node))
     }
 }
@@ -64,6 +72,7 @@ struct Node {
     bus: Bus,
     rooms: Rooms,
     relays: Mutex<HashMap<RoomId, Door>>,
+    holds_lease: AtomicBool,
     leaving: CancellationToken,
 }
 

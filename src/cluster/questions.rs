@@ -1,6 +1,7 @@
 //! What one node asks of others apart from play: a room's summary, and the operator's commands.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use async_nats::{Message, SubscribeError};
@@ -23,9 +24,16 @@ const ROOMS_IN_AN_ANSWER: usize = 25;
 
 #[derive(Serialize, Deserialize)]
 enum Question {
-    Describe { room: RoomId, watch_only: bool },
-    Close { room: RoomId },
+    Describe {
+        room: RoomId,
+        watch_only: bool,
+    },
+    Close {
+        room: RoomId,
+    },
     Census,
+    /// Answered only by a node that holds its lease.
+    AnyoneWell,
     Announce(Arc<str>),
 }
 
@@ -50,6 +58,7 @@ async fn answer(node: Arc<Node>, message: Message) {
             }
             failed => vec![encode(&failed)],
         },
+        Ok(Question::AnyoneWell) => Vec::from_iter(node.holds_lease.load(Relaxed).then(|| encode(&true))),
         Ok(Question::Announce(text)) => return node.rooms.tell_all(|| Mail::Announce(text.clone())).await,
         Err(_) => return tracing::warn!("a question from another node cannot be read"),
     };
@@ -96,6 +105,11 @@ fn forward<T: DeserializeOwned + Send + 'static>(
 
 fn check_connected(bus: &Bus) -> Result<(), Refusal> {
     bus.is_connected().then_some(()).ok_or_else(unavailable)
+}
+
+pub(super) async fn is_any_node_well(bus: &Bus) -> bool {
+    let answer = bus.client.request(bus.questions(None), encode(&Question::AnyoneWell));
+    matches!(timeout(CENSUS_QUIET, answer).await, Ok(Ok(_)))
 }
 
 pub(super) async fn census(bus: &Bus) -> Result<Vec<RoomSummary>, Refusal> {

@@ -91,7 +91,7 @@ impl Relay {
                     Ok(bulletin) => self.receive(bulletin).await?,
                     Err(_) => tracing::warn!(room = self.room, "a bulletin from another node cannot be read"),
                 },
-                mail = mailbox.recv(), if self.outbox.has_room() => self.read(mail.ok_or(RESTARTING)?),
+                mail = mailbox.recv(), if self.outbox.has_room() => self.read(mail.ok_or(RESTARTING)?)?,
                 () = sleep_until(self.deadline()) => {
                     if self.visitors.is_empty() && self.outbox.is_empty() && self.wrote_at.elapsed() >= PROBE_EVERY {
                         return Ok(());
@@ -189,7 +189,7 @@ impl Relay {
         }
     }
 
-    fn read(&mut self, mail: Mail) {
+    fn read(&mut self, mail: Mail) -> Step {
         let through_here = |visit| VisitId { relay: self.id, ..visit };
         match mail {
             Mail::Enter(mut arrival) => {
@@ -212,9 +212,11 @@ impl Relay {
                 questions::describe(&self.node, &self.owner, self.room, watch_only, reply)
             }
             Mail::Close(reply) => questions::close(&self.node, &self.owner, self.room, reply),
+            Mail::Stop => return Err(RESTARTING),
             // These go to a node's own rooms only.
-            Mail::Announce(_) | Mail::Relayed(_) | Mail::Doubt | Mail::Stop => {}
+            Mail::Announce(_) | Mail::Relayed(_) | Mail::Doubt => {}
         }
+        Ok(())
     }
 
     fn submit(&mut self, item: Item) {

@@ -22,6 +22,8 @@ use crate::store::{Claim, Epoch, RoomId, StoreError};
 
 /// After the store has failed, the room's own timers wait this long before they try it again.
 const RETRY: Duration = Duration::from_millis(500);
+/// A room that cannot reload for this long may be going on elsewhere, and tells its sockets to resume.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 const CATCH_UP_PAGE: usize = 1 << 20;
 
 pub(super) struct Actor {
@@ -37,6 +39,7 @@ pub(super) struct Actor {
     shown: u64,
     /// The table may hold what the store does not, and must not be used until it is reloaded.
     stale: bool,
+    failing_since: Option<Instant>,
     not_before: Instant,
     /// The time of the latest step.
     now: Instant,
@@ -63,6 +66,7 @@ impl Actor {
             forecasting: None,
             shown: claim.seq,
             stale: false,
+            failing_since: None,
             not_before: now,
             now,
             fate: None,
@@ -275,11 +279,15 @@ impl Actor {
         self.not_before = self.now + RETRY;
         match claimed.map(|claim| self.table.reload(&claim)) {
             Ok(Ok(())) => {
-                self.stale = false;
+                (self.stale, self.failing_since) = (false, None);
                 self.show().await;
             }
             Ok(Err(unreadable)) => self.fate = Some(Ending::Unreadable(unreadable)),
-            Err(StoreError::Unavailable(reason)) => tracing::debug!(reason, "a room could not be reloaded"),
+            Err(StoreError::Unavailable(reason))
+                if self.now < *self.failing_since.get_or_insert(self.now) + GIVE_UP_AFTER =>
+            {
+                tracing::debug!(reason, "a room could not be reloaded");
+            }
             Err(_) => self.fate = Some(Ending::Done),
         }
     }

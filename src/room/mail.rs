@@ -62,7 +62,7 @@ pub(crate) enum Mail {
     Relayed(Box<Relayed>),
     /// This server may have lost its rooms to another, and only the store can say.
     Doubt,
-    /// The server is stopping.
+    /// The server is stopping, or cut off: everyone is to resume.
     Stop,
 }
 

@@ -9,7 +9,6 @@ pub mod services;
 mod backup;
 mod full_disk;
 mod launchers;
-mod old_versions;
 mod postgres;
 
 use tokio::process::Command;

@@ -33,6 +33,11 @@ impl PostgresStore {
         column(self.pool.query(sql, &[&self.node, &int(room)]).await?.first().ok_or(StoreError::NoRoom)?, 0)
     }
 
+    pub(crate) async fn another_node_has_a_lease(&self) -> StoreResult<bool> {
+        let sql = "SELECT FROM ladders.nodes WHERE id <> $1 AND expires_at > now() LIMIT 1";
+        Ok(!self.pool.query(sql, &[&self.node]).await?.is_empty())
+    }
+
     pub(super) async fn check_lease(&self) -> StoreResult<()> {
         let rows = self.pool.query(with_leases!("SELECT FROM me"), &[&self.node]).await?;
         rows.first().map(drop).ok_or_else(lapsed)
