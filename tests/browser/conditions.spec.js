@@ -8,6 +8,7 @@ import {
   fromMenu,
   host,
   join,
+  noticing,
   PHONE,
   pickBoard,
   playOut,
@@ -95,8 +96,9 @@ test("on plain http, with storage blocked, a game survives a reload and is still
   await throwOnce([page]);
   await page.reload();
   await fromMenu(page, "Invite people");
+  const copied = await noticing(page, "Link copied");
   await press(page, "Copy link");
-  await expect(page.getByText("Link copied")).toBeVisible();
+  await copied();
   await press(page, "Close");
   await finish(page);
   await page.locator(".verdict").click();

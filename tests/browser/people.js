@@ -64,6 +64,18 @@ export async function pickBoard(page, name) {
   await expect(page.locator(".plan h2")).toContainText(name);
 }
 
+/** For text that goes away by itself. Call before causing it, and await what this gives afterwards. */
+export async function noticing(page, text) {
+  const sighting = await page.evaluateHandle((wanted) => {
+    const sighting = { seen: false };
+    new MutationObserver(() => {
+      sighting.seen ||= document.body.textContent.includes(wanted);
+    }).observe(document.body, { childList: true, subtree: true });
+    return sighting;
+  }, text);
+  return () => expect.poll(() => sighting.evaluate(({ seen }) => seen), { message: text }).toBe(true);
+}
+
 export const isReady = (page) => page.locator('.throw[aria-disabled="false"]').isVisible();
 
 /** Throws for whoever is next, and waits until they have seen the move. */

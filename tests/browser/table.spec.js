@@ -1,4 +1,16 @@
-import { DARK, expect, expectAccessible, fromMenu, host, join, PHONE, press, test, throwOnce } from "./people.js";
+import {
+  DARK,
+  expect,
+  expectAccessible,
+  fromMenu,
+  host,
+  join,
+  noticing,
+  PHONE,
+  press,
+  test,
+  throwOnce,
+} from "./people.js";
 
 async function say(page, text) {
   await page.getByLabel("Say something").fill(text);
@@ -77,8 +89,9 @@ test("a teacher hosts a class without playing", async ({ device }) => {
   await press(max, "Join");
   await expect(max.getByText("You will be given a name.")).toBeVisible();
   await press(max, "Join the game");
+  const reaction = await noticing(teacher, `🎉${await max.locator(".seats bdi").nth(1).textContent()}`);
   await press(max, "🎉");
-  await expect(teacher.locator(".reaction")).toContainText("🎉");
+  await reaction();
   await expect(max.getByLabel("Say something")).toBeHidden();
 
   await teacher.getByLabel("Hide the join code").check();
@@ -96,8 +109,9 @@ test("a teacher hosts a class without playing", async ({ device }) => {
   await expect(max.getByRole("heading", { name: "The game was ended early" })).toBeVisible();
   await expect(max.locator("button.verdict")).toContainText("the server’s word");
   await expect(teacher.locator("button.verdict")).toBeVisible();
+  const deleted = await noticing(max, "records were deleted");
   await fromMenu(teacher, "Delete the records", { confirm: true });
-  await expect(max.getByText("records were deleted")).toBeVisible();
+  await deleted();
 });
 
 test("the host reorders, throws for someone who is away and removes people; a late arrival plays next", async ({
@@ -134,6 +148,20 @@ test("the host reorders, throws for someone who is away and removes people; a la
   await fromMenu(ana, "Leave the room", { confirm: true });
   await expect(ana.getByRole("heading", { name: "Snakes and Ladders" })).toBeVisible();
   await expect(cy.getByRole("heading", { name: "Cy wins!" })).toBeVisible();
+});
+
+test("a player's menu stays under the host's finger while moves arrive", async ({ device }) => {
+  const [ana, bo] = [await device(), await device()];
+  await join(bo, await host(ana, "Ana"), "Bo");
+  await fromMenu(ana, "Move up", { menu: "Options for Bo" });
+  await press(ana, "Start the game");
+  await expect(bo).toHaveTitle(/Your turn/);
+  await ana.locator(".players").getByRole("button", { name: "Options for Bo" }).hover();
+  await ana.mouse.down();
+  await throwOnce([bo]);
+  await expect(ana.locator(".players [aria-current]")).toContainText("Ana");
+  await ana.mouse.up();
+  await expect(ana.locator("dialog").getByRole("button", { name: "Mute" })).toBeVisible();
 });
 
 test("strangers meet by quick match, and a third finds their game at home and never learns its code", async ({

@@ -126,7 +126,7 @@ export function lobbyView(session, signal) {
   const [seats, game] = ["seating", "game-plan"].map((name) => h("section", { class: `card ${name}` }));
   const [next, length] = [h("div", { class: "next-step" }), h("p", { class: "length" })];
   const title = t(session.state.quick ? "home.quick" : "lobby.title");
-  let asked = 0;
+  let [asked, measured] = [0, ""];
 
   const update = () => {
     const { state, isHost, away, botsOffered } = session;
@@ -137,14 +137,16 @@ export function lobbyView(session, signal) {
     const settings = [board, rules, state.title, state.turn_seconds, state.locked];
     redraw(game, [settings, isHost, preferences.chutes], () => plan(session, length));
     redraw(length, [board, rules, count], () => {
+      const sameGame = measured === JSON.stringify([board, rules]);
+      measured = JSON.stringify([board, rules]);
       // A class arrives all at once, and only the last question matters.
       const question = ++asked;
       const ask = async () => {
         const text = question === asked && !signal.aborted && (await typicalLength(board, rules, count));
         if (question === asked) fill(length, text);
       };
-      setTimeout(ask, question > 1 ? 400 : 0);
-      return length.textContent;
+      setTimeout(ask, sameGame ? 400 : 0);
+      return sameGame && length.textContent;
     });
   };
   session.listen(update, signal);

@@ -23,7 +23,8 @@ let current = new AbortController();
 
 /** @param {string} [title] */
 export function setTitle(title) {
-  document.title = title ? t("app.title", { title }) : t("app.name");
+  const text = title ? t("app.title", { title }) : t("app.name");
+  if (document.title !== text) document.title = text;
 }
 
 /** Changes the screen and leaves the address alone.

@@ -15,6 +15,11 @@ const TUNES = {
 
 /** @type {AudioContext | undefined} */
 let audio;
+/** When each tune last began, by the audio clock.
+ * @type {Map<string, number>} */
+const began = new Map();
+/** A burst of moves would otherwise pile its sounds up into one loud one. */
+const SHORTEST_GAP_SECONDS = 0.1;
 
 // Browsers let sound begin only from a touch or a key, and Safari suspends it again after a sleep.
 for (const gesture of ["click", "keydown"]) {
@@ -28,6 +33,8 @@ for (const gesture of ["click", "keydown"]) {
 /** @param {keyof typeof TUNES} name */
 export function play(name) {
   if (!preferences.sound || audio?.state !== "running") return;
+  if (audio.currentTime - (began.get(name) ?? -1) < SHORTEST_GAP_SECONDS) return;
+  began.set(name, audio.currentTime);
   const [notes, gap] = TUNES[name];
   for (const [index, note] of notes.entries()) {
     const [start, length] = [audio.currentTime + index * gap, gap * 2];

@@ -14,7 +14,7 @@ import { showMessage, showWaiting } from "../page/message.js";
 import { link, main, ROOT, setTitle, show, toolbar } from "../page/navigation.js";
 import { preferences } from "../page/preferences.js";
 import { findPass } from "../room/passes.js";
-import { playerList, playerRows, revealActive } from "../table/players.js";
+import { playerList, revealActive, showStanding } from "../table/players.js";
 import { headline, narrate } from "../text/narration.js";
 import { t } from "../text/text.js";
 import { faceCounts, facesChart, oddsChart } from "./charts.js";
@@ -45,7 +45,7 @@ export async function showReplay(verdict, text, signal, game) {
     const odds = points.filter((point) => point.after <= at).at(-1)?.win;
     fill(count, t("replay.position", { at, count: moves.length }));
     fill(story, move ? narrate(move, names, preferences.chutes) : t("replay.hint"));
-    fill(players, playerRows({ names, positions, ranking, resigned, cells: layout.cells, active: move?.seat, odds }));
+    showStanding(players, { names, positions, ranking, resigned, cells: layout.cells, active: move?.seat, odds });
     revealActive(players);
     stage.board.mark(undefined, resigned);
     stage.board.lookAt(layout.anchor(move?.to ?? rules.start));

@@ -17,6 +17,8 @@ export class Connection {
   #failures = 0;
   #pinged = false;
   #ended = false;
+  /** The end of a wait that the server asked for. */
+  #notBefore = 0;
 
   /** @param {string} url @param {Listener} listener */
   constructor(url, listener) {
@@ -35,7 +37,7 @@ export class Connection {
 
   /** After a sleep or a change of network: tests the socket, or tries again now. */
   wake() {
-    if (this.#ended) return;
+    if (this.#ended || performance.now() < this.#notBefore) return;
     if (!this.#socket) this.#open();
     else if (!this.#pinged) this.#ping();
   }
@@ -43,6 +45,7 @@ export class Connection {
   reconnect(atLeastMs = 0) {
     if (this.#ended) return;
     this.#drop();
+    this.#notBefore = performance.now() + atLeastMs;
     const wait = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** this.#failures++);
     this.#after(atLeastMs + wait * (0.5 + Math.random() / 2), () => this.#open());
     this.listener.lost();

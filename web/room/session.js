@@ -10,6 +10,8 @@ import { apply } from "./state.js";
 
 const CHAT_KEPT = 100;
 const RETRIES = 5;
+/** The commands that the page sends by itself. */
+const UNSEEN = ["commit", "reveal", "ping"];
 
 export class Session {
   /** Present from the first `welcome`, before which no view exists.
@@ -167,6 +169,13 @@ export class Session {
     this.witness.observe(this.room, this.member, this.state, event);
   }
 
+  /** @param {Wire.Request} command @param {number} tries */
+  #resend(command, tries) {
+    // A pause or a timeout may have overtaken a throw, and a `welcome` sends what the game still needs.
+    if (command.type === "roll" && command !== this.#roll) return;
+    if (this.online || !["roll", ...UNSEEN].includes(command.type)) this.send(command, tries);
+  }
+
   /** Deals with the refusals that nobody needs to hear of.
    * @param {Wire.Refusal} refusal */
   #handles({ id, code, retry, retry_after_ms }) {
@@ -178,11 +187,11 @@ export class Session {
     const sent = this.#sent.get(Number(id));
     if (!sent) return false;
     if (retry && sent.tries < RETRIES && !["chat", "react"].includes(sent.command.type)) {
-      setTimeout(() => this.online && this.send(sent.command, sent.tries + 1), wait);
+      setTimeout(() => this.#resend(sent.command, sent.tries + 1), wait);
       return true;
     }
     if (sent.command === this.#roll) this.#roll = undefined;
     // The events that follow say what became of a late throw or shuffle.
-    return code.startsWith("stale_") || ["commit", "reveal", "ping"].includes(sent.command.type);
+    return code.startsWith("stale_") || UNSEEN.includes(sent.command.type);
   }
 }

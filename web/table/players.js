@@ -1,5 +1,5 @@
 import { drawToken, seatClass } from "../board/token.js";
-import { h } from "../page/dom.js";
+import { h, redraw } from "../page/dom.js";
 import { percent, t } from "../text/text.js";
 
 /** @import { Child } from "../page/dom.js" */
@@ -23,29 +23,44 @@ export function seatTags({ state, member: me, away }, seat) {
   return h("small", {}, tags.filter(Boolean).join(" · "));
 }
 
-/** Where everyone stands, for a game or its replay.
+/** Shows where everyone stands, in a game or its replay. A move changes the rows in place: building 32 of them
+ * each time would stall a phone, and take a button from under a finger.
+ * @param {HTMLElement} list
  * @param {{names: string[], positions: number[], ranking: number[], resigned: number[], cells: number,
- *   active?: number, odds?: number[], tags?: (seat: number) => Child, menu?: (seat: number) => Child}} standing */
-export function playerRows({ names, positions, ranking, resigned, cells, active, odds, tags, menu }) {
-  return names.map((name, seat) => {
+ *   active?: number, odds?: number[]}} standing
+ * @param {{inputs: unknown, tags: (seat: number) => Child, menu: (seat: number) => Child}} [seating] */
+export function showStanding(list, { names, positions, ranking, resigned, cells, active, odds }, seating) {
+  redraw(list, [names, !!odds, seating?.inputs], () =>
+    names.map((name, seat) =>
+      h(
+        "li",
+        { class: seatClass(seat) },
+        drawToken(seat, names.length),
+        h("span", { class: "who" }, h("bdi", {}, name), seating?.tags(seat)),
+        odds && h("span", { class: "chance" }),
+        h("b", { class: "where" }),
+        seating?.menu(seat),
+      ),
+    ),
+  );
+  for (const [seat, row] of [...list.querySelectorAll("li")].entries()) {
     const place = ranking.indexOf(seat) + 1;
     const out = resigned.includes(seat);
     const cell = positions[seat] ?? 0;
-    const where = place ? t("tag.place", { place }) : out ? t("tag.resigned") : cell;
     const chance = odds?.[seat];
-    const row = h(
-      "li",
-      { class: `${seatClass(seat)} ${out ? "out" : ""}`, "aria-current": seat === active && "true" },
-      drawToken(seat, names.length),
-      h("span", { class: "who" }, h("bdi", {}, name), tags?.(seat)),
-      chance !== undefined && h("span", { class: "chance" }, percent(chance), h("small", {}, t("tag.to_win"))),
-      h("b", { class: "where" }, where, !place && !out && h("small", {}, t("tag.cell"))),
-      menu?.(seat),
-    );
-    row.style.setProperty("--share", String(chance ?? cell / cells));
-    return row;
-  });
+    const [chanceLabel, whereLabel] = [row.querySelector(".chance"), row.querySelector(".where")];
+    if (chanceLabel) showFigure(chanceLabel, percent(chance ?? 0), t("tag.to_win"));
+    if (whereLabel && (place || out)) showFigure(whereLabel, place ? t("tag.place", { place }) : t("tag.resigned"));
+    else if (whereLabel) showFigure(whereLabel, cell, t("tag.cell"));
+    row.classList.toggle("out", out);
+    if (seat === active) row.setAttribute("aria-current", "true");
+    else row.removeAttribute("aria-current");
+    row.style.setProperty("--share", (chance ?? cell / cells).toFixed(2));
+  }
 }
+
+/** @param {Element} label @param {string | number} figure @param {string} [unit] */
+const showFigure = (label, figure, unit) => redraw(label, figure, () => [figure, unit && h("small", {}, unit)]);
 
 /** A list that scrolls, by keyboard too. */
 export const playerList = () => h("ol", { class: "players", tabindex: 0, "aria-label": t("lobby.players") });

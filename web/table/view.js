@@ -11,7 +11,7 @@ import { chatPanel } from "../room/chat.js";
 import { seatButton } from "../room/menu.js";
 import { headline, narrate } from "../text/narration.js";
 import { t } from "../text/text.js";
-import { playerList, playerRows, revealActive, seatTags } from "./players.js";
+import { playerList, revealActive, seatTags, showStanding } from "./players.js";
 import { celebrate, resultActions, resultOf } from "./result.js";
 import { turnCard, turnText } from "./turn.js";
 
@@ -41,6 +41,8 @@ class Table {
   /** @type {string[]} */
   #names = [];
   #sawEnd = false;
+  #drawn = "";
+  #frame = 0;
 
   /** @param {Session} session @param {AbortSignal} signal @param {() => void} toLobby */
   constructor(session, signal, toLobby) {
@@ -62,6 +64,7 @@ class Table {
     this.#setUp();
     this.#update();
     session.listen((news) => this.#hear(news), signal);
+    signal.addEventListener("abort", () => cancelAnimationFrame(this.#frame));
   }
 
   #setUp() {
@@ -112,13 +115,20 @@ class Table {
         const { bot, auto } = state.players[news.seat] ?? {};
         this.#tell(news.seat, news.auto && !bot && !auto ? t("move.auto", { move }) : move);
         if (!this.stage.busy) this.#callNext();
-        this.#update();
+        this.#updateSoon();
       };
       if (!this.stage.busy) fill(this.turn.story);
       this.stage.act({ move: news, positions: state.positions, settled });
     }
     if (["started", "paused", "resigned"].includes(news.type)) this.#callNext();
-    this.#update();
+    if (["moved", "odds", "clock"].includes(news.type)) this.#updateSoon();
+    else this.#update();
+  }
+
+  /** Once a frame, however many moves arrive. A hidden tab gets no frames, and one's own turn must not wait. */
+  #updateSoon() {
+    if (document.hidden || this.session.myTurn) this.#update();
+    else this.#frame ||= requestAnimationFrame(() => this.#update());
   }
 
   #callNext() {
@@ -128,6 +138,8 @@ class Table {
   }
 
   #update() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
     const { session, stage } = this;
     const { state, witness, away } = session;
     const settled = !stage.busy;
@@ -181,15 +193,16 @@ class Table {
     // After the game the table may change, while the board still shows who played.
     const atTable = (/** @type {number} */ seat) =>
       outcome ? players.findIndex((one) => one.member === members[seat] && one.name === this.#names[seat]) : seat;
-    redraw(this.#players, [standing, seating], () => {
-      requestAnimationFrame(() => revealActive(this.#players));
-      if (next && !this.stage.busy) this.stage.board.lookAt(layout.anchor(positions[next.seat]));
-      return playerRows({
-        ...standing,
-        tags: (seat) => seatTags(session, atTable(seat)),
-        menu: (seat) => seatButton(session, atTable(seat), this.#names[seat]),
-      });
+    const drawn = JSON.stringify([standing, seating]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    showStanding(this.#players, standing, {
+      inputs: [seating, !outcome],
+      tags: (seat) => seatTags(session, atTable(seat)),
+      menu: (seat) => seatButton(session, atTable(seat), this.#names[seat]),
     });
+    requestAnimationFrame(() => revealActive(this.#players));
+    if (next && !this.stage.busy) this.stage.board.lookAt(layout.anchor(positions[next.seat]));
   }
 }
 

@@ -1,0 +1,82 @@
+// The real server, with some commands refused on their way to it.
+import { expect, host, noticing, press, test } from "./people.js";
+
+/** Answers each command for which `refusal` gives something, and lists every command with its socket and time. */
+async function refusing(page, refusal) {
+  const [said, sockets] = [[], []];
+  await page.routeWebSocket(/ws$/, (socket) => {
+    const server = socket.connectToServer();
+    const number = sockets.push(socket);
+    socket.onMessage((frame) => {
+      const { type, id, turn } = JSON.parse(frame);
+      said.push({ type, turn, socket: number, at: performance.now() });
+      const error = refusal(type, said.filter((one) => one.type === type).length);
+      if (error) socket.send(JSON.stringify({ type: "error", id, message: "", retry: true, ...error }));
+      else server.send(frame);
+    });
+  });
+  return (type) => said.filter((one) => one.type === type);
+}
+
+async function playBot(page) {
+  await page.goto("/");
+  await press(page, "Play a bot");
+  await expect(page).toHaveTitle(/Your turn/);
+}
+
+test("a resume that is refused is tried again on a new socket, later each time", async ({ device }) => {
+  const page = await device();
+  const sent = await refusing(
+    page,
+    (type, nth) => type === "resume" && nth <= 4 && { code: "unavailable", retry_after_ms: 0 },
+  );
+  await host(page, "Ana");
+  await page.reload();
+  await expect(page.locator(".seats")).toContainText("you · host");
+
+  const resumes = sent("resume");
+  expect(resumes.map((one) => one.socket)).toEqual([2, 3, 4, 5, 6]);
+  // The first wait is at most 250 ms, and the fourth at least four times that.
+  expect(resumes[4].at - resumes[3].at).toBeGreaterThan(950);
+});
+
+test("a wait that the server asks for is kept, even when the network comes back", async ({ device }) => {
+  const page = await device();
+  await page.addInitScript(() => setInterval(() => dispatchEvent(new Event("online")), 100));
+  const sent = await refusing(
+    page,
+    (type, nth) => type === "create" && nth === 1 && { code: "rate_limited", retry_after_ms: 1500 },
+  );
+  await host(page, "Ana");
+  const [refused, accepted] = sent("create");
+  expect(accepted.at - refused.at).toBeGreaterThan(1450);
+});
+
+test("a throw that is refused for now is sent again after the wait, and made once", async ({ device }) => {
+  const page = await device();
+  const refusals = [{ code: "rate_limited", retry_after_ms: 1500 }, { code: "unavailable" }];
+  const sent = await refusing(page, (type, nth) => type === "roll" && refusals[nth - 1]);
+  await playBot(page);
+  await page.locator(".throw").click();
+  await expect(page.locator(".log p")).toHaveCount(2);
+
+  const rolls = sent("roll");
+  expect(rolls.map((one) => one.turn)).toEqual([1, 1, 1]);
+  expect(rolls[1].at - rolls[0].at).toBeGreaterThan(1450);
+  await expect(page.locator(".toasts")).toBeEmpty();
+});
+
+test("a throw that keeps being refused is handed back to the player", async ({ device }) => {
+  const page = await device();
+  const sent = await refusing(
+    page,
+    (type, nth) => type === "roll" && nth <= 5 && { code: "unavailable", retry_after_ms: 1 },
+  );
+  await playBot(page);
+  const toast = await noticing(page, "That did not get through");
+  await page.locator(".throw").click();
+  await toast();
+  expect(sent("roll")).toHaveLength(5);
+  await page.locator(".throw").click();
+  await expect(page.locator(".log p")).toHaveCount(2);
+});
