@@ -85,8 +85,8 @@ pub(super) fn read_flat(
         return draft.problem(line, format!("{both}; write pairs of cells, or the n × n matrix"));
     }
     if !numbers.len().is_multiple_of(2) {
-        let count = numbers.len();
-        return draft.problem(line, format!("jumps are pairs of cells, but this has {count} numbers"));
+        let (count, plural) = (numbers.len(), if numbers.len() == 1 { "" } else { "s" });
+        return draft.problem(line, format!("jumps are pairs of cells, but this has {count} number{plural}"));
     }
     let mut numbers = numbers.into_iter();
     while let Some(((from, line), (to, _))) = numbers.next().zip(numbers.next()) {

@@ -148,6 +148,8 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         (&["show", "."], "", "cannot read"),
         (&["show", "-"], "{\"snakes\": [[\"\u{1b}[2J\", 4]]}", "stdin:1: `\u{fffd}[2J` is not a number"),
         (&["solve", "--n", "3", "--lad", "2,8,5"], "", "3 numbers"),
+        (&["render", "classic", "-o", "board.PDF"], "", "end the name in .svg"),
+        (&["analyze", "classic", "--plot", "plots.png"], "", "end the name in .svg"),
         (&["solve", "--n", "8000"], "", "at most 50000000"),
         (&["analyze", "-"], "cells: 10001", "2 to 10000 cells"),
         (&["analyze", "classic", "--players", "0"], "", "1 to 32"),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressStyle};
 use ladders_protocol::{Course, Rules};
 
-use super::output::{print, print_json, save, summary};
+use super::output::{parse_svg_file, print, print_json, save, summary};
 use super::report;
 use super::source::Source;
 use crate::analysis::{AnalysisError, Options, Puzzle, analyze_with_progress, svg};
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     /// Also write plots to this SVG file
-    #[arg(long, visible_alias = "svg", value_name = "FILE")]
+    #[arg(long, visible_alias = "svg", value_name = "FILE", value_parser = parse_svg_file)]
     plot: Option<PathBuf>,
     /// How many games to simulate, where tokens bump
     #[arg(long, default_value_t = Options::default().games, value_parser = clap::value_parser!(u32).range(1..))]

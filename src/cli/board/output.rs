@@ -1,7 +1,7 @@
 //! Writing results.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -28,6 +28,16 @@ pub(super) fn save(file: Option<&Path>, content: &str) -> Result<(), Failure> {
             .map_err(|error| Failure::input(format!("cannot write {}: {error}", file.display()))),
         None => print(|out| out.write_all(content.as_bytes())),
     }
+}
+
+/// The file for a picture. An SVG under another format's name would open in no viewer.
+pub(super) fn parse_svg_file(text: &str) -> Result<PathBuf, String> {
+    let file = PathBuf::from(text);
+    let ends_in = |format: &&str| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format));
+    if ["png", "pdf", "jpg", "jpeg", "gif", "webp"].iter().any(ends_in) {
+        return Err("pictures are SVG; end the name in .svg, and a browser can print it or save a PDF".into());
+    }
+    Ok(file)
 }
 
 /// `1 snake`, `2 snakes`

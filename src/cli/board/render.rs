@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ladders_protocol::text::{MAX_TITLE, clean};
 use ladders_protocol::{Course, Rules};
 
-use super::output::save;
+use super::output::{parse_svg_file, save};
 use super::source::Source;
 use crate::analysis::svg;
 use crate::cli::Failure;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "JSON", value_parser = super::parse_rules, default_value = "{}")]
     rules: Rules,
     /// Write the SVG here [default: stdout]
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", value_parser = parse_svg_file)]
     output: Option<PathBuf>,
 }
 
