@@ -3,13 +3,16 @@
 //! From nearly every cell, a throw does the same thing: it shifts the token by its sum, and then takes
 //! any jump there. That is a convolution, which vectorises, and is ten times as fast as following each
 //! edge. A cell is treated so only if its edges in the chain say the same.
+//!
+//! A whole turn is its extra throws, and then the same with only the throws that end it.
 
 use std::ops::Range;
 
-use ladders_protocol::{Cell, Course, Standing};
+use ladders_protocol::{Cell, Course, Standing, Throw};
 
 use super::chain::{Chain, Edge, Outcome};
-use super::walk::{Moved, NEGLIGIBLE, total};
+use super::extras::Extras;
+use super::walk::{Moved, NEGLIGIBLE, Unit, total};
 
 /// Cells that are summed side by side.
 const LANES: usize = 8;
@@ -28,23 +31,31 @@ pub(super) struct Band {
     redirects: Vec<(usize, usize)>,
     /// The slots that follow their own edges instead, with their states.
     exceptions: Vec<(usize, usize)>,
+    /// Present if a stride is a whole turn.
+    extras: Option<Extras>,
 }
 
 impl Band {
-    pub(super) fn new(course: &Course, chain: &Chain) -> Option<Self> {
+    pub(super) fn new(course: &Course, chain: &Chain, unit: Unit) -> Option<Self> {
         if chain.standings().iter().any(|standing| standing.streak > 0) {
             return None;
         }
         let (throws, last) = (course.throws(), course.board().cells());
-        let by_sum = throws.chunk_by(|(one, _), (other, _)| one.sum == other.sum);
+        let is_extra = |throw: &Throw| unit == Unit::Turn && throw.again;
+        let ending: Vec<_> = throws.iter().copied().filter(|(throw, _)| !is_extra(throw)).collect();
+        let by_sum = ending.chunk_by(|(one, _), (other, _)| one.sum == other.sum);
         let mut shifts: Vec<(usize, f64)> = by_sum
             .map(|alike| (alike[0].0.sum as usize, alike.iter().map(|(_, chance)| chance).sum()))
             .collect();
         let padding = shifts.last()?.0;
         let stay = if shifts[0].0 == 0 { shifts.remove(0).1 } else { 0.0 };
         let finished = padding + last as usize;
+        let extras = match unit {
+            Unit::Throw => None,
+            Unit::Turn => Some(Extras::new(chain, |state| padding + chain.standings()[state].cell as usize)?),
+        };
         let mut band =
-            Self { padding, finished, shifts, stay, redirects: Vec::new(), exceptions: Vec::new() };
+            Self { padding, finished, shifts, stay, redirects: Vec::new(), exceptions: Vec::new(), extras };
         let after_landing = |cell: Cell| match course.rest_after_landing(cell) {
             rest if rest == last || chain.state_of(Standing::at(rest)).is_some() => padding + rest as usize,
             _ => finished + 1,
@@ -56,20 +67,63 @@ impl Band {
             let expected = |sum: u32| {
                 if sum == 0 { Some(padding + cell) } else { ends.get(cell + sum as usize).copied() }
             };
-            let mut edges = throws.iter().zip(chain.edges(state));
-            if edges.any(|((throw, _), edge)| expected(throw.sum) != Some(band.slot_after(edge, chain))) {
+            let fits = |throw: &Throw, edge: &Edge| match band.slot_after(edge, chain) {
+                None => is_extra(throw),
+                slot => !is_extra(throw) && slot == expected(throw.sum),
+            };
+            if !throws.iter().zip(chain.edges(state)).all(|((throw, _), edge)| fits(throw, edge)) {
                 band.exceptions.push((padding + cell, state));
             }
         }
         Some(band)
     }
 
-    fn slot_after(&self, edge: &Edge, chain: &Chain) -> usize {
+    /// `None` for an edge that `extras` follows.
+    fn slot_after(&self, edge: &Edge, chain: &Chain) -> Option<usize> {
         match edge.outcome {
-            Outcome::Finished => self.finished,
-            Outcome::Trapped => self.finished + 1,
-            _ => self.padding + chain.standings()[edge.to as usize].cell as usize,
+            Outcome::Again if self.extras.is_some() => None,
+            Outcome::Finished => Some(self.finished),
+            Outcome::Trapped => Some(self.finished + 1),
+            _ => Some(self.padding + chain.standings()[edge.to as usize].cell as usize),
         }
+    }
+
+    /// Fills `slots` of `next` with what the shifts bring there.
+    fn shift(&self, mass: &[f64], next: &mut [f64], slots: Range<usize>) {
+        let is_fair = |chance: f64| (1..).zip(&self.shifts).all(|(side, &shift)| shift == (side, chance));
+        // The usual die, with and without its six, needs one multiplication instead of one a side.
+        match self.shifts[..] {
+            [(_, chance), _, _, _, _] if is_fair(chance) => fill(next, slots, fair_sums::<5>(mass, chance)),
+            [(_, chance), _, _, _, _, _] if is_fair(chance) => {
+                fill(next, slots, fair_sums::<6>(mass, chance))
+            }
+            _ => fill(next, slots, |slot| {
+                let mut sums = [0.0; LANES];
+                for &(shift, chance) in &self.shifts {
+                    let behind = &mass[slot - shift..][..LANES];
+                    (0..LANES).for_each(|lane| sums[lane] += chance * behind[lane]);
+                }
+                sums
+            }),
+        }
+    }
+}
+
+fn fair_sums<const SIDES: usize>(mass: &[f64], chance: f64) -> impl Fn(usize) -> [f64; LANES] {
+    move |slot| {
+        let behind = &mass[slot - SIDES..][..SIDES - 1 + LANES];
+        let mut sums: [f64; LANES] = std::array::from_fn(|lane| behind[lane]);
+        for side in 1..SIDES {
+            (0..LANES).for_each(|lane| sums[lane] += behind[side + lane]);
+        }
+        sums.map(|sum| sum * chance)
+    }
+}
+
+fn fill(next: &mut [f64], slots: Range<usize>, sums: impl Fn(usize) -> [f64; LANES]) {
+    for slot in slots.step_by(LANES) {
+        next[slot..][..LANES]
+            .copy_from_slice(&sums(slot).map(|sum| if sum > NEGLIGIBLE { sum } else { 0.0 }));
     }
 }
 
@@ -93,26 +147,23 @@ impl BandFlow {
         Self { mass, occupied: slot..slot + 1, next, arrivals: Vec::new() }
     }
 
-    /// Throws once. Also returns the work done.
-    pub(super) fn throw(&mut self, band: &Band, chain: &Chain) -> (Moved, usize) {
+    /// Plays one throw or turn. Also returns the work done.
+    pub(super) fn stride(&mut self, band: &Band, chain: &Chain) -> (Moved, usize) {
         let Self { mass, occupied, next, arrivals } = self;
+        let throws = band.extras.as_ref().map(|extras| {
+            extras.add_to(mass);
+            *occupied = band.padding..band.finished;
+            total(mass)
+        });
         for &(slot, state) in &band.exceptions {
             let here = std::mem::take(&mut mass[slot]);
             if here > NEGLIGIBLE {
-                arrivals.extend(
-                    chain.edges(state).iter().map(|edge| (band.slot_after(edge, chain), here * edge.chance)),
-                );
+                let arrival = |edge: &Edge| Some((band.slot_after(edge, chain)?, here * edge.chance));
+                arrivals.extend(chain.edges(state).iter().filter_map(arrival));
             }
         }
         let mut reached = occupied.start..(occupied.end + band.padding).min(band.finished);
-        for slot in reached.clone().step_by(LANES) {
-            let mut sums = [0.0; LANES];
-            for &(shift, chance) in &band.shifts {
-                let behind = &mass[slot - shift..][..LANES];
-                (0..LANES).for_each(|lane| sums[lane] += chance * behind[lane]);
-            }
-            next[slot..][..LANES].copy_from_slice(&sums.map(|sum| if sum > NEGLIGIBLE { sum } else { 0.0 }));
-        }
+        band.shift(mass, next, reached.clone());
         let before = |slot: usize| band.redirects.partition_point(|&(from, _)| from < slot);
         let redirects = &band.redirects[before(reached.start)..before(reached.end)];
         arrivals.extend(redirects.iter().map(|&(from, to)| (to, std::mem::take(&mut next[from]))));
@@ -120,8 +171,10 @@ impl BandFlow {
             let staying = occupied.clone().filter(|&slot| mass[slot] > NEGLIGIBLE);
             arrivals.extend(staying.map(|slot| (slot, band.stay * mass[slot])));
         }
-        let work =
-            reached.len() * (band.shifts.len() + 3) / LANES + 3 * arrivals.len() + band.exceptions.len();
+        let work = reached.len() * (band.shifts.len() + 3) / LANES
+            + 3 * arrivals.len()
+            + band.exceptions.len()
+            + throws.map_or(0, |_| chain.states());
         for (slot, amount) in arrivals.drain(..).filter(|&(_, amount)| amount > 0.0) {
             next[slot] += amount;
             if slot < band.finished {
@@ -134,6 +187,6 @@ impl BandFlow {
             [band.finished, band.finished + 1].map(|slot| std::mem::take(&mut mass[slot]));
         let first = reached.clone().find(|&slot| mass[slot] > 0.0).unwrap_or(reached.start);
         *occupied = first..reached.rfind(|&slot| mass[slot] > 0.0).unwrap_or(first) + 1;
-        (Moved { throws: None, finished, trapped, live: total(&mass[occupied.clone()]) }, work)
+        (Moved { throws, finished, trapped, live: total(&mass[occupied.clone()]) }, work)
     }
 }

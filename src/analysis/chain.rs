@@ -6,6 +6,7 @@ use ladders_protocol::{Cell, Course, Standing, Then};
 
 use super::band::Band;
 use super::budget::{Budget, OverBudget};
+use super::walk::Unit;
 
 /// The cost of one call of the move function and of keeping its result.
 const EDGE_COST: usize = 100;
@@ -50,7 +51,9 @@ pub(super) struct Chain {
     pub lockstep: bool,
     /// A trapped token might throw again for ever, and so keep the others from finishing too.
     pub may_stall: bool,
-    pub band: Option<Band>,
+    band: Option<Band>,
+    /// The same for whole turns, unless they are in lockstep.
+    turn_band: Option<Band>,
 }
 
 fn order(standing: &Standing) -> (Cell, u8, Cell) {
@@ -81,6 +84,7 @@ impl Chain {
         dead_cells.sort_unstable();
         Ok(Self {
             band: None,
+            turn_band: None,
             standings: kept.iter().map(|&index| found[index]).collect(),
             edges,
             offsets,
@@ -96,7 +100,12 @@ impl Chain {
 
     /// Prepares the chain for quick walks, which solving its equations has no use for.
     pub(super) fn with_band(self, course: &Course) -> Self {
-        Self { band: Band::new(course, &self), ..self }
+        let turn_band = if self.lockstep { None } else { Band::new(course, &self, Unit::Turn) };
+        Self { band: Band::new(course, &self, Unit::Throw), turn_band, ..self }
+    }
+
+    pub(super) fn band(&self, unit: Unit) -> Option<&Band> {
+        if unit == Unit::Throw || self.lockstep { self.band.as_ref() } else { self.turn_band.as_ref() }
     }
 
     pub(super) fn states(&self) -> usize {

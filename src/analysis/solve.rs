@@ -1,11 +1,10 @@
 //! The quickest way up, by breadth-first search.
 
-use std::collections::VecDeque;
-
 use ladders_protocol::{Board, Cell, Course, Enter, Finish, Rules, RulesError, Standing, Throw, Travel};
 use serde::Serialize;
 
 use super::puzzle::Puzzle;
+use super::search::{Targets, shortest_path};
 
 /// In a table of jumps: none leaves this cell.
 const PLAIN: Cell = 0;
@@ -99,32 +98,6 @@ fn sums(rules: &Rules) -> Result<Vec<u32>, RulesError> {
     Ok(sums)
 }
 
-/// The nodes on a shortest path from `start` to `goal`, both included.
-fn shortest_path<T>(
-    nodes: u32,
-    (start, goal): (u32, u32),
-    throws: &[T],
-    step: impl Fn(u32, &T) -> Option<u32>,
-) -> Option<Vec<u32>> {
-    // One more than the node that each was first reached from, so that fresh memory means unseen.
-    let mut reached_from = vec![0; nodes as usize];
-    reached_from[start as usize] = start + 1;
-    let mut queue = VecDeque::from([start]);
-    while reached_from[goal as usize] == 0 {
-        let node = queue.pop_front()?;
-        for next in throws.iter().filter_map(|throw| step(node, throw)) {
-            if reached_from[next as usize] == 0 {
-                reached_from[next as usize] = node + 1;
-                queue.push_back(next);
-            }
-        }
-    }
-    let back = |&node: &u32| (node != start).then(|| reached_from[node as usize] - 1);
-    let mut path: Vec<u32> = std::iter::successors(Some(goal), back).collect();
-    path.reverse();
-    Some(path)
-}
-
 /// Searches through the game's own move function, so that every rule counts.
 pub(super) fn quickest_on_course(course: &Course) -> Option<Vec<Leg>> {
     let throws: Vec<Throw> = course.throws().into_iter().rev().map(|(throw, _)| throw).collect();
@@ -141,8 +114,10 @@ pub(super) fn quickest_on_course(course: &Course) -> Option<Vec<Leg>> {
         (!is_void).then_some(advance.after.cell * STREAKS + u32::from(advance.after.streak))
     };
     let last = course.board().cells();
-    let path =
-        shortest_path((last + 1) * STREAKS, (course.rules().start * STREAKS, last * STREAKS), &throws, step)?;
+    let ends = (course.rules().start * STREAKS, last * STREAKS);
+    let path = shortest_path((last + 1) * STREAKS, ends, |node, search| {
+        throws.iter().filter_map(|throw| step(node, throw)).for_each(|next| search.reach(next, node));
+    })?;
     let leg = |pair: &[u32]| {
         let throw = *throws.iter().find(|throw| step(pair[0], throw) == Some(pair[1]))?;
         let (from, landing) = (pair[0] / STREAKS, advance(pair[0], throw).travel.landing());
@@ -162,30 +137,41 @@ fn quickest_on_puzzle(puzzle: &Puzzle, rules: &Rules, sums: &[u32]) -> Option<Ve
     }
     let chained = rules.chain.then(|| chain_ends(puzzle, &jumps));
     let ends = chained.as_ref().unwrap_or(&jumps);
-    let landing = |from: Cell, sum: u32| match (from + sum, rules.finish) {
+    let landing = |target: Cell| match (target, rules.finish) {
         (target, _) if target <= last => Some(target),
         (target, Finish::Bounce) => Some((2 * last).saturating_sub(target).max(1)),
         (_, Finish::Reach) => Some(last),
         _ => None,
     };
-    let step = |from: Cell, &sum: &u32| {
-        let landing = landing(from, sum)?;
+    let rest = |target: Cell| {
+        let landing = landing(target)?;
         match ends[landing as usize] {
             PLAIN => Some(landing),
             ENDLESS => None,
             end => Some(end),
         }
     };
-    let path = shortest_path(last + 1, (rules.start, last), sums, step)?;
+    let mut targets = Targets::new(last, sums);
+    let path = shortest_path(last + 1, (rules.start, last), |from, search| {
+        targets.take_new(from, |target| {
+            if let Some(next) = rest(target) {
+                search.reach(next, from);
+            }
+        });
+    })?;
     let leg = |pair: &[Cell]| {
         let (from, to) = (pair[0], pair[1]);
-        let throw = *sums.iter().find(|sum| step(from, sum) == Some(to))?;
-        let landing = landing(from, throw)?;
+        let throw = *sums.iter().find(|&sum| rest(from + sum) == Some(to))?;
+        let landing = landing(from + throw)?;
         let hop = |cell: Cell| (cell != to).then(|| (cell, jumps[cell as usize]));
         let jumps = std::iter::successors(hop(landing), |&(_, end)| hop(end)).collect();
         Some(Leg { throw, from, landing, jumps, to })
     };
-    path.windows(2).map(leg).collect()
+    let mut route = Vec::with_capacity(path.len());
+    for pair in path.windows(2) {
+        route.push(leg(pair)?);
+    }
+    Some(route)
 }
 
 /// The table of jumps with each followed to its end. Every jump is followed once.

@@ -47,7 +47,7 @@ pub(super) struct Moved {
 
 #[derive(Debug)]
 enum Flow {
-    Band(BandFlow),
+    Band(BandFlow, Unit),
     Sweep(SweepFlow),
     /// With the share of live tokens that leaves in each stride.
     Settled(f64),
@@ -56,7 +56,7 @@ enum Flow {
 impl Flow {
     fn shape(&self) -> &[f64] {
         match self {
-            Self::Band(flow) => &flow.mass,
+            Self::Band(flow, _) => &flow.mass,
             Self::Sweep(flow) => &flow.mass,
             Self::Settled(_) => &[],
         }
@@ -73,10 +73,10 @@ pub(super) struct Walk {
 impl Walk {
     /// A token on `state`, or a trapped one. It `waits` if it misses its next turn.
     pub(super) fn new(chain: &Chain, unit: Unit, state: Option<usize>, waits: bool) -> Self {
-        let flow = match (state, &chain.band) {
+        let flow = match (state, chain.band(unit)) {
             (None, _) => Flow::Settled(1.0),
-            (Some(state), Some(band)) if unit == Unit::Throw || chain.lockstep => {
-                Flow::Band(BandFlow::new(band, chain.standings()[state].cell))
+            (Some(state), Some(band)) if !waits || chain.lockstep => {
+                Flow::Band(BandFlow::new(band, chain.standings()[state].cell), unit)
             }
             (Some(state), _) => Flow::Sweep(SweepFlow::new(chain, unit, state, waits)),
         };
@@ -125,10 +125,10 @@ impl Walk {
         budget.spend(STRIDE_COST)?;
         let checks = self.strides.len().is_multiple_of(STRIDES_BETWEEN_CHECKS);
         let shape_before = checks.then(|| self.flow.shape().to_vec());
-        let (moved, work) = match (&mut self.flow, &chain.band) {
-            (Flow::Band(flow), Some(band)) => flow.throw(band, chain),
-            (Flow::Sweep(flow), _) => (flow.stride(chain, budget)?, chain.states()),
-            _ => return Err(OverBudget),
+        let (moved, work) = match &mut self.flow {
+            Flow::Band(flow, unit) => flow.stride(chain.band(*unit).ok_or(OverBudget)?, chain),
+            Flow::Sweep(flow) => (flow.stride(chain, budget)?, chain.states()),
+            Flow::Settled(_) => return Err(OverBudget),
         };
         let (before, Moved { throws, finished, trapped, live }) = (self.last(), moved);
         let throws = throws.unwrap_or(before.live);

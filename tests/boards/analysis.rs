@@ -1,5 +1,5 @@
 use ladders::analysis::{Analysis, AnalysisError, Options, analyze};
-use ladders::protocol::{Board, Course, Step};
+use ladders::protocol::{Board, Course, Standing, Step, Then};
 use serde_json::{Value, json};
 
 use crate::{assert_agrees, assert_near, board, course, game};
@@ -118,6 +118,47 @@ rules_agree_with_play! {
     snakes_to_one: {"snakes_to_one": true, "chain": true, "finish": "reach"},
     special_cells: {"miss_cells": [2, 5, 6, 16, 20, 25], "again_cells": [4, 18, 19]},
     a_cap_on_throws: {"max_throws": 20},
+}
+
+/// By turn: the chance that one token finishes in it, found by following every throw of the turn.
+fn finishes_by_turn(course: &Course, turns: usize) -> Vec<f64> {
+    let (throws, nowhere) = (course.throws(), vec![0.0; course.board().cells() as usize]);
+    let mut waiting = nowhere.clone();
+    waiting[0] = 1.0;
+    let turn = |_| {
+        let (mut throwing, mut finished) = (std::mem::replace(&mut waiting, nowhere.clone()), 0.0);
+        while let Some(cell) = throwing.iter().position(|&mass| mass > 1e-16) {
+            let mass = std::mem::take(&mut throwing[cell]);
+            for &(throw, chance) in &throws {
+                let advance = course.advance(Standing::at(cell as u32), throw);
+                match advance.then {
+                    Then::Finish => finished += mass * chance,
+                    Then::Again => throwing[advance.after.cell as usize] += mass * chance,
+                    _ => waiting[advance.after.cell as usize] += mass * chance,
+                }
+            }
+        }
+        finished
+    };
+    (0..turns).map(turn).collect()
+}
+
+#[test]
+fn extra_throws_that_go_round_in_circles_are_summed_exactly() {
+    // Sixes lead from 4 to 10 and back to 4, and from 15 to 15.
+    let board = board(json!({"cells": 30, "snakes": [[16, 4], [21, 15]], "ladders": [[6, 19], [11, 30]]}));
+    for rules in [
+        json!({"again_on_six": true}),
+        json!({"again_on_six": true, "finish": "bounce", "enter": "six"}),
+        json!({"again_on_six": true, "dice": {"faces": [0, 1, 3, 6], "weights": [1, 2, 1, 3]}}),
+        json!({"again_on_six": true, "again_cells": [8, 19]}),
+        json!({"again_cells": [8, 27]}),
+    ] {
+        let course = course(&board, rules);
+        // The first of two wins half of the games that end in different turns, and all the others.
+        let same_turn: f64 = finishes_by_turn(&course, 400).iter().map(|chance| chance * chance).sum();
+        assert_near(for_players(&course, 2).unwrap().win_probability[0], (1.0 + same_turn) / 2.0, 1e-9);
+    }
 }
 
 #[test]

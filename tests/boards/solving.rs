@@ -115,13 +115,15 @@ fn puzzles() -> impl Strategy<Value = Plain> {
     (1..60_u32).prop_flat_map(|cells| {
         let jumps = prop::collection::vec((1..=cells, 1..=cells), 0..=cells as usize);
         let finish = prop::sample::select(&["exact", "bounce", "reach"][..]);
-        (jumps, 1..=6_u32, finish, any::<bool>()).prop_map(move |(jumps, sides, finish, chain)| Plain {
-            cells,
-            jumps: jumps.into_iter().collect(),
-            sides,
-            finish,
-            chain,
-        })
+        (jumps, prop_oneof![9 => 1..=6_u32, 1 => 7..=70_u32], finish, any::<bool>()).prop_map(
+            move |(jumps, sides, finish, chain)| Plain {
+                cells,
+                jumps: jumps.into_iter().collect(),
+                sides,
+                finish,
+                chain,
+            },
+        )
     })
 }
 
