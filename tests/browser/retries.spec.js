@@ -52,6 +52,17 @@ test("a wait that the server asks for is kept, even when the network comes back"
   expect(accepted.at - refused.at).toBeGreaterThan(1450);
 });
 
+test("someone who cannot get in yet is told why, and gets in later", async ({ device }) => {
+  const page = await device();
+  let busy = true;
+  await refusing(page, (type) => type === "create" && busy && { code: "unavailable" });
+  await page.goto("/");
+  await press(page, "Play with friends");
+  await expect(page.getByText("The server is busy")).toBeVisible();
+  busy = false;
+  await expect(page.locator(".seats")).toContainText("you · host");
+});
+
 test("a throw that is refused for now is sent again after the wait, and made once", async ({ device }) => {
   const page = await device();
   const refusals = [{ code: "rate_limited", retry_after_ms: 1500 }, { code: "unavailable" }];

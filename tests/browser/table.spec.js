@@ -150,6 +150,22 @@ test("the host reorders, throws for someone who is away and removes people; a la
   await expect(cy.getByRole("heading", { name: "Cy wins!" })).toBeVisible();
 });
 
+test("a projector shows all of a full table at once", async ({ device }) => {
+  const page = await device({ viewport: { width: 1280, height: 720 } });
+  await host(page, "Ana");
+  for (let seated = 2; seated <= 32; seated++) {
+    await page.getByText("Add a bot").dispatchEvent("click");
+    await page
+      .locator(".seats bdi")
+      .nth(seated - 1)
+      .waitFor();
+  }
+  await press(page, "Start the game");
+  await expect(page).toHaveTitle(/Your turn/);
+  for (const seat of [0, 31]) await expect(page.locator(".players li").nth(seat)).toBeInViewport({ ratio: 0.9 });
+  await expectAccessible(page);
+});
+
 test("a player's menu stays under the host's finger while moves arrive", async ({ device }) => {
   const [ana, bo] = [await device(), await device()];
   await join(bo, await host(ana, "Ana"), "Bo");

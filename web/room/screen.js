@@ -104,7 +104,7 @@ export const roomScreen =
         depart();
         return turnedAway(entry, session.room || ("room" in entry ? entry.room : ""), news);
       }
-      if (!session.state) return showWaiting(t("reconnecting"));
+      if (!session.state) return showWaiting(t("still_trying"));
       if (news.type === "welcome") for (const command of unsent.splice(0)) session.send(command);
       // A game that starts at once needs no glimpse of the lobby.
       skipsLobby &&= session.state.phase === "lobby" && session.online && news.type !== "error";

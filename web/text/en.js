@@ -8,6 +8,7 @@ export const en = {
   copied: "Link copied",
   copy_failed: "Copy this link by hand: {text}",
   connecting: "One moment…",
+  still_trying: "The server is busy or out of reach. Still trying…",
   reconnecting: "Reconnecting…",
   estimated: "Estimated by playing many games.",
   number: "{value}",
