@@ -34,6 +34,11 @@ async fn metrics(State(front): Shared) -> impl IntoResponse {
             "Writes that the database failed.",
             one(counters.failed_appends.load(Relaxed)),
         ),
+        (
+            "failed_rooms_total",
+            "Rooms that panicked or could not be loaded.",
+            one(counters.failed_rooms.load(Relaxed)),
+        ),
         ("refusals_total", "Refusals, by the setting that caused them.", refusals.collect()),
     ];
     let mut text = String::new();

@@ -17,6 +17,7 @@ async fn metrics_follow_the_games() {
         "ladders_rooms 1",
         "# TYPE ladders_games_finished_total counter",
         "ladders_games_finished_total 1",
+        "ladders_failed_rooms_total 0",
         "ladders_refusals_total{limit=\"rooms_per_hour\"} 1",
     ] {
         assert!(metrics.lines().any(|given| given == line), "{line} is not in {metrics}");
