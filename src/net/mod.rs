@@ -24,6 +24,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
 use axum::Router;
+use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use ladders_protocol::wire::Code;
@@ -68,6 +69,10 @@ pub(crate) fn router(front: Arc<Front>) -> Router {
         .merge(pages::router())
         .merge(boards)
         .fallback(async || HttpError::new(Code::NotFound, "There is nothing at this address."))
+        .method_not_allowed_fallback(async || {
+            HttpError::new(Code::BadMessage, "This address does not take that method.")
+                .with_status(StatusCode::METHOD_NOT_ALLOWED)
+        })
         .layer(from_fn_with_state(front, screen::screen))
 }
 

@@ -90,3 +90,11 @@ async fn running_out_of_descriptors_stops_no_game_and_passes() {
     drop(crowd);
     assert_eq!(request(address, "GET", "/healthz", &[], b"").await.status, 200);
 }
+
+#[tokio::test]
+async fn a_wrong_method_is_refused_in_json_and_told_the_right_one() {
+    let server = TestServer::with(&[]).await;
+    let answer = request(server.address(), "DELETE", "/api/server", &[], b"").await;
+    assert_eq!((answer.status, &answer.json()["code"]), (405, &json!("bad_message")));
+    assert_eq!(answer.headers["allow"], "GET,HEAD");
+}
