@@ -1,7 +1,28 @@
 //! A real-time multiplayer Snakes and Ladders server with provably fair dice.
+//!
+//! Most people want the `ladders` binary. This library is what it is made of:
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Run the server inside your own program | [`server::Server`] |
+//! | Write a player or a bot | [`client::Client`] |
+//! | Play offline, or check a record | [`protocol::Game`], [`protocol::verify`] |
+//! | Solve, measure or generate a board | [`analysis`] |
+//! | Read a board from a file | [`boardfile::read`] |
+//!
+//! The server and the client need a tokio runtime. If [`protocol`] is all you use, depend on the much
+//! smaller crate `ladders-protocol`.
+//!
+//! # Features
+//!
+//! Both are on by default.
+//!
+//! - `cli`: the `ladders` binary. It adds nothing to the library.
+//! - `cluster`: PostgreSQL and NATS.
 
 pub mod analysis;
 pub mod boardfile;
+// Public only so that `main.rs` can call it.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -218,7 +218,7 @@ impl Course {
     }
 
     /// Whether landing on `cell` sends the rivals there back to the start.
-    pub fn bumps_on(&self, cell: Cell) -> bool {
+    pub(crate) fn bumps_on(&self, cell: Cell) -> bool {
         let rules = self.rules();
         rules.bump && cell != rules.start && cell != self.board().cells() && !self.0.safe.has(cell)
     }

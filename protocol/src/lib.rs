@@ -4,6 +4,21 @@
 //! A [`Header`] fixes the fair dice of a game, a [`Record`] keeps it, and [`verify`] checks it.
 //! [`wire`] has the messages. Nothing here does IO or reads a clock. The specification is this
 //! crate's `README.md`.
+//!
+//! ```
+//! use ladders_protocol::{Board, Course, Game, Rules, ScriptedDice};
+//!
+//! let board = Board::builder().cells(10).ladder(2, 9).build()?;
+//! let course = Course::new(board, Rules::default())?;
+//! let mut game = Game::new(course, 2, 0, ScriptedDice::new([2, 3, 1]))?;
+//! while let Some(played) = game.throw() {
+//!     println!("seat {} goes from {} to {}", played.seat, played.from, played.to);
+//! }
+//! assert_eq!(game.position().winner(), Some(0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The feature `schemars` derives JSON Schemas for the messages and the record.
 
 mod board;
 mod builtin;

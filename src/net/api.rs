@@ -59,19 +59,13 @@ async fn server(
     let forwarded = headers.contains_key("x-forwarded-for") || headers.contains_key(header::FORWARDED);
     let local = !forwarded && peer.is_some_and(|peer| peer.0.0.ip().to_canonical().is_loopback());
     let policy = &front.reception.house().policy;
-    Json(ServerInfo {
-        version: env!("CARGO_PKG_VERSION").into(),
-        public_key: policy.key.public_key(),
-        public_url: front.public_url.clone(),
-        lan_urls: front
-            .listening
-            .get()
-            .filter(|_| local)
-            .map_or_else(Vec::new, |(scheme, at)| addresses::lan_urls(scheme, *at)),
-        lists: policy.lists,
-        quick_match: policy.quick_match,
-        chat: policy.chat,
-    })
+    let mut info = ServerInfo::new(env!("CARGO_PKG_VERSION"), policy.key.public_key());
+    info.public_url.clone_from(&front.public_url);
+    (info.lists, info.quick_match, info.chat) = (policy.lists, policy.quick_match, policy.chat);
+    if local && let Some((scheme, at)) = front.listening.get() {
+        info.lan_urls = addresses::lan_urls(scheme, *at);
+    }
+    Json(info)
 }
 
 #[derive(Deserialize)]

@@ -68,6 +68,7 @@ impl From<OpenError> for StartError {
 #[derive(Clone)]
 pub struct Server {
     front: Arc<Front>,
+    #[cfg(feature = "cluster")]
     cluster: Option<Cluster>,
     router: Router,
     prefix: Prefix,
@@ -127,7 +128,14 @@ impl Server {
             stopping,
             tasks: TaskTracker::new(),
         });
-        Ok(Self { router: net::router(front.clone()), front, cluster, prefix, tls })
+        Ok(Self {
+            router: net::router(front.clone()),
+            front,
+            #[cfg(feature = "cluster")]
+            cluster,
+            prefix,
+            tls,
+        })
     }
 
     /// The page, the WebSocket and the HTTP API, to nest or merge into an application.

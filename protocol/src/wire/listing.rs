@@ -1,10 +1,11 @@
 //! What the HTTP API says about the server, its rooms and its games.
 
-use super::Phase;
-use crate::{Cell, Ending, PublicKey, Seat};
+use super::{Outcome, Phase, State};
+use crate::{Cell, Ending, Header, PublicKey, Seat};
 
 message! {
     /// The answer to `GET /api/server`.
+    #[non_exhaustive]
     pub struct ServerInfo {
         /// The server's version.
         pub version: String,
@@ -63,6 +64,54 @@ message! {
         /// When it ended, in seconds since 1970.
         #[serde(default)]
         pub finished_at: u64,
+    }
+}
+
+impl ServerInfo {
+    /// A server that names no address, and has everything optional off.
+    pub fn new(version: impl Into<String>, public_key: PublicKey) -> Self {
+        Self {
+            version: version.into(),
+            public_key,
+            public_url: None,
+            lan_urls: Vec::new(),
+            lists: false,
+            quick_match: false,
+            chat: false,
+        }
+    }
+}
+
+impl RoomSummary {
+    /// What `state` says of the room with this code. It is not `open`, and has no `spectators`.
+    pub fn new(room: impl Into<String>, state: &State) -> Self {
+        Self {
+            room: room.into(),
+            phase: state.phase,
+            title: state.settings.title.clone(),
+            cells: state.settings.board.cells(),
+            players: state.players.iter().map(|player| player.name.clone()).collect(),
+            max_seats: state.settings.max_seats,
+            open: false,
+            generated_names: state.settings.generated_names,
+            spectators: 0,
+        }
+    }
+}
+
+impl GameSummary {
+    /// The game of this header. Its `finished_at` is 0.
+    pub fn new(title: impl Into<String>, header: &Header, outcome: &Outcome, throws: u32) -> Self {
+        Self {
+            game: header.game.clone(),
+            title: title.into(),
+            cells: header.board.cells(),
+            players: header.players.clone(),
+            ending: outcome.ending,
+            winner: outcome.winner,
+            throws,
+            finished_at: 0,
+        }
     }
 }
 

@@ -1,7 +1,20 @@
 //! The messages on the WebSocket: [`Command`]s from a client, [`Event`]s and [`Notice`]s from the server.
 //!
-//! Messages and their fields only ever grow, so every enum here is non-exhaustive. Make a command from
-//! its `Default` or its constructor, and set the fields you need.
+//! Messages and their fields only ever grow. Make one from its `Default` or its constructor, and set the
+//! fields you need. A variant of an enum can gain fields too, in a new minor version before 1.0, so match
+//! it with `..`.
+//!
+//! ```
+//! use ladders_protocol::wire::{Command, Join, Notice, Request, ServerMessage};
+//!
+//! let mut join = Join::default();
+//! (join.room, join.entry.name) = ("K7M2QX".into(), Some("Bo".into()));
+//! let frame = Request::from(Command::Join(join.into())).to_json();
+//! assert!(frame.contains(r#""type":"join""#));
+//!
+//! assert_eq!(ServerMessage::parse(r#"{"type":"pong"}"#)?, ServerMessage::Notice(Notice::Pong));
+//! # Ok::<(), serde_json::Error>(())
+//! ```
 
 /// Declares a message with public fields, and the traits that all messages have.
 macro_rules! message {

@@ -134,6 +134,20 @@ message! {
     }
 }
 
+impl ChatLine {
+    /// What `from`, who is called `name`, said.
+    pub fn new(channel: Channel, from: MemberId, name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { channel, from, name: name.into(), text: text.into() }
+    }
+}
+
+impl Spectator {
+    /// A spectator with this id and name.
+    pub fn new(id: MemberId, name: impl Into<String>) -> Self {
+        Self { id, name: name.into() }
+    }
+}
+
 /// Any message from the server.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[serde(untagged)]

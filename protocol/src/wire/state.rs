@@ -1,7 +1,7 @@
 //! A room as everyone in it sees it, and how events change it.
 
 use super::{Event, MemberId, Settings};
-use crate::{Cell, Digest, Ending, Move, Resignation, SealedHeader, Seat, Secret, Step};
+use crate::{Cell, Digest, Ending, Move, Record, Resignation, SealedHeader, Seat, Secret, Step};
 
 message! {
     /// A snapshot of a room.
@@ -111,6 +111,14 @@ message! {
         pub winner: Option<Seat>,
         /// The server's seed.
         pub seed: Secret,
+    }
+}
+
+impl Outcome {
+    /// How the game of this record ended.
+    pub fn new(record: &Record, winner: Option<Seat>) -> Self {
+        let (game, ranking) = (record.header.game.clone(), record.ranking.clone());
+        Self { game, ending: record.ending, ranking, winner, seed: record.seed }
     }
 }
 
