@@ -31,7 +31,7 @@ impl Rig {
             let database = through(postgres.url(), postgres.port(), &to_postgres[node]);
             let nats = through(nats.url(), nats.port(), &to_nats[node]);
             let flags = ["--no-rate-limits", "--bot-delay-ms", "5", "--database", &database, "--nats", &nats];
-            TestServer::with_environment(&flags, &[("LADDERS_LOG", "ladders=debug")]).await
+            TestServer::with_environment(&flags, &[("LADDERS_LOG", "debug")]).await
         }))
         .await;
         Some(Self { nodes, to_postgres, to_nats, postgres, nats })
