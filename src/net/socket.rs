@@ -24,7 +24,7 @@ pub(super) const GIVE_UP_AFTER: Duration = Duration::from_secs(25);
 /// How long a peer has to close its side once it has been sent everything.
 const LINGER: Duration = Duration::from_secs(1);
 /// Nearly every message is a `roll` of 40 bytes, and this buffer is paid for by every socket.
-const READ_BUFFER: usize = 256;
+const READ_BUFFER: usize = 128;
 
 const SILENT: Farewell = Farewell::new(close::TRY_AGAIN, "nothing was heard for too long; resume");
 

@@ -168,27 +168,31 @@ impl Actor {
         }
     }
 
-    async fn command(&mut self, visit: VisitId, mut request: Box<Request>) {
+    async fn command(&mut self, visit: VisitId, request: Box<Request>) {
         let id = request.id.clone();
-        let mut outcome = Ok(());
-        if matches!(request.command, Command::Configure(_)) {
-            outcome = Box::pin(self.prepare_settings(visit, &mut request)).await;
-        }
-        if outcome.is_ok() {
-            outcome = self.step(Input::Command(visit, request)).await;
-        }
+        let outcome = match request.command {
+            Command::Configure(_) => Box::pin(self.configure(visit, request)).await,
+            Command::Start => Box::pin(self.start(visit, request)).await,
+            _ => self.step(Input::Command(visit, request)).await,
+        };
         if let Err(refusal) = outcome {
             self.deliver(&mut vec![Delivery::refusal(visit, *refusal, id)]);
         }
     }
 
-    async fn prepare_settings(&mut self, visit: VisitId, request: &mut Request) -> Result<(), Box<Refusal>> {
+    async fn start(&mut self, visit: VisitId, request: Box<Request>) -> Result<(), Box<Refusal>> {
+        let house = self.house.clone();
+        let _turn = house.starting.acquire().await;
+        self.step(Input::Command(visit, request)).await
+    }
+
+    async fn configure(&mut self, visit: VisitId, mut request: Box<Request>) -> Result<(), Box<Refusal>> {
         if let (Command::Configure(change), Some(now)) =
             (&mut request.command, self.table.settings_open_to(visit))
         {
             settings::prepare(&self.house, now, change).await?;
         }
-        Ok(())
+        self.step(Input::Command(visit, request)).await
     }
 
     /// Handles an input that stores nothing, and so cannot fail.
@@ -238,7 +242,7 @@ impl Actor {
         let mut deliveries = std::mem::take(&mut self.table.deliveries);
         self.deliver(&mut deliveries);
         // Keeps the buffer that a move needs, and not one that grew for a crowd.
-        deliveries.shrink_to(4);
+        deliveries.shrink_to(1);
         self.table.deliveries = deliveries;
         forecasting::keep_up(&mut self.forecasting, &self.table, &*self.house.workshop);
     }

@@ -51,6 +51,11 @@ pub(super) fn creator_alias(token_hash: &Digest) -> String {
     format!("t:{token_hash}")
 }
 
+/// The name under which a repeated `quick_match` finds the room it was seated in.
+pub(super) fn matched_alias(token_hash: &Digest) -> String {
+    format!("m:{token_hash}")
+}
+
 /// The name of the quick match that is waiting for players.
 pub(super) fn queue_alias(players: usize) -> String {
     format!("q:{players}")

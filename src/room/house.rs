@@ -9,18 +9,30 @@ use futures::future::BoxFuture;
 use ladders_protocol::wire::{Code, Refusal};
 use ladders_protocol::{Board, Course, Position, Secret, SigningKey};
 
+use tokio::sync::Semaphore;
+
 use crate::store::{Identity, Store};
+
+const STARTS_AT_ONCE: usize = 64;
 
 pub(crate) struct House {
     pub store: Arc<dyn Store>,
     pub policy: Arc<Policy>,
     pub workshop: Box<dyn Workshop>,
     pub counters: Counters,
+    /// A game's start stores kilobytes. Thousands at once would leave the heap that much larger for good.
+    pub starting: Semaphore,
 }
 
 impl House {
     pub(crate) fn new(store: Arc<dyn Store>, policy: Policy, workshop: impl Workshop + 'static) -> Self {
-        Self { store, policy: Arc::new(policy), workshop: Box::new(workshop), counters: Counters::default() }
+        Self {
+            store,
+            policy: Arc::new(policy),
+            workshop: Box::new(workshop),
+            counters: Counters::default(),
+            starting: Semaphore::new(STARTS_AT_ONCE),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The way in: turns a client's first command into a visit to a room, making the room if need be.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -29,8 +30,8 @@ pub(crate) struct Visit {
     id: VisitId,
     room: RoomId,
     door: Door,
-    /// A member's. A spectator has none.
-    token_hash: Option<Digest>,
+    token_hash: Digest,
+    spectator: bool,
 }
 
 impl Visit {
@@ -45,9 +46,9 @@ impl Visit {
     }
 
     async fn post(&self, mail: Mail) -> Result<(), Gone> {
-        match self.token_hash {
-            Some(_) => self.door.send(mail).await,
-            None => Box::pin(self.door.send_from_the_crowd(mail)).await,
+        match self.spectator {
+            false => self.door.send(mail).await,
+            true => Box::pin(self.door.send_from_the_crowd(mail)).await,
         }
     }
 }
@@ -105,11 +106,15 @@ impl Reception {
             _ => return Err(Refusal::new(Code::NotInRoom, "First create, join, watch or resume a room.")),
         };
         let token: Secret = entry.token.unwrap_or_else(|| self.house().policy.draw());
-        let (token_hash, name, shuffles, wants_odds) =
+        let (mut token_hash, name, shuffles, wants_odds) =
             (token.commitment(), entry.name, entry.shuffle, entry.odds);
-        let held = current.and_then(|visit| visit.token_hash);
-        if held.is_some_and(|held| held != token_hash || matches!(way, Way::Watch { .. })) {
-            return Err(already_in_room());
+        match (current, matches!(way, Way::Watch { .. })) {
+            // A spectator stays who they are, and so stays muted.
+            (Some(visit), true) if visit.spectator => token_hash = visit.token_hash,
+            (Some(visit), watches) if !visit.spectator && (watches || visit.token_hash != token_hash) => {
+                return Err(already_in_room());
+            }
+            _ => {}
         }
         let guest = Guest {
             entrance: Entrance { way, token_hash, name, shuffles, wants_odds, after, log },
@@ -124,7 +129,7 @@ impl Reception {
             Command::Resume(resume) => self.enter_by_code(&resume.room, &guest).await,
             _ => unreachable!("refused above"),
         }?;
-        admission.welcome.token = visit.token_hash.map(|_| token);
+        admission.welcome.token = (!visit.spectator).then_some(token);
         Ok((visit, admission))
     }
 
@@ -145,8 +150,8 @@ impl Reception {
             Mail::Enter(Box::new(Arrival { visit: id, entrance, subscriber, reply }))
         };
         let (room, door, admission) = self.ask(alias, guest.current.map(|visit| visit.room), arrive).await?;
-        let token_hash = (!admission.visitor.spectator).then_some(guest.entrance.token_hash);
-        Ok((Visit { id, room, door, token_hash }, admission))
+        let (token_hash, spectator) = (guest.entrance.token_hash, admission.visitor.spectator);
+        Ok((Visit { id, room, door, token_hash, spectator }, admission))
     }
 
     /// Puts a question to the room that has this alias, looking again if it leaves memory meanwhile.
@@ -176,19 +181,28 @@ impl Reception {
         Err(unavailable())
     }
 
-    async fn create(&self, mut create: Create, guest: &Guest<'_>) -> Entered {
-        let mut alias = create.entry.token.map(|_| codes::creator_alias(&guest.entrance.token_hash));
-        if let Some(repeated) = &alias {
-            match self.visit(repeated, guest).await {
-                Err(refusal) if refusal.code == Code::RoomNotFound => {}
-                // The token made a room once, and has left it since.
-                Err(refusal) if matches!(refusal.code, Code::BadToken | Code::Removed) => alias = None,
-                entered => return entered,
-            }
+    /// Goes back to the room that an earlier command with this token led to. Otherwise it gives the alias
+    /// for a new room to take, if that is free.
+    async fn repeat(&self, alias: Option<String>, guest: &Guest<'_>) -> ControlFlow<Entered, Vec<String>> {
+        let Some(alias) = alias else { return Continue(Vec::new()) };
+        let entrance = Entrance { way: Way::Resume, ..guest.entrance.clone() };
+        match self.visit(&alias, &Guest { entrance, ..*guest }).await {
+            Err(refusal) if refusal.code == Code::RoomNotFound => Continue(vec![alias]),
+            // The token has left that room since.
+            Err(refusal) if matches!(refusal.code, Code::BadToken | Code::Removed) => Continue(Vec::new()),
+            entered => Break(entered),
         }
+    }
+
+    async fn create(&self, mut create: Create, guest: &Guest<'_>) -> Entered {
+        let alias = create.entry.token.map(|_| codes::creator_alias(&guest.entrance.token_hash));
+        let aliases = match self.repeat(alias, guest).await {
+            Break(entered) => return entered,
+            Continue(aliases) => aliases,
+        };
         settings::prepare(self.house(), &Settings::default(), &mut create.settings).await?;
         let settings = settings::changed(&self.house().policy, &Settings::default(), create.settings)?;
-        let found_by = self.found(settings, guest, create.seat != Some(false), alias).await?;
+        let found_by = self.found(settings, guest, create.seat != Some(false), &aliases).await?;
         self.visit(&found_by, guest).await
     }
 
@@ -206,12 +220,18 @@ impl Reception {
         let mut settings = Settings::default();
         (settings.max_seats, settings.public) = (quick.players, policy.lists);
         let queue = codes::queue_alias(quick.players);
+        let matched = quick.entry.token.map(|_| codes::matched_alias(&guest.entrance.token_hash));
+        let mut aliases = match self.repeat(matched, guest).await {
+            Break(entered) => return entered,
+            Continue(aliases) => aliases,
+        };
+        aliases.push(queue.clone());
         let mut alias = queue.clone();
         // Each try that fails has seen others seated, so a crowd needs many.
         for _ in 0..TRIES * 100 {
             alias = match self.visit(&alias, guest).await {
                 Err(refusal) if refusal.code == Code::RoomNotFound => {
-                    self.found(settings.clone(), guest, true, Some(queue.clone())).await?
+                    self.found(settings.clone(), guest, true, &aliases).await?
                 }
                 Err(refusal) if refusal.code == Code::RoomFull => {
                     tokio::time::sleep(PAUSE).await;
@@ -223,13 +243,13 @@ impl Reception {
         Err(unavailable())
     }
 
-    /// Makes a room and gives its code; or gives `alias`, if a room with that one was made first.
+    /// Makes a room and gives its code; or gives one of `more_aliases`, if a room with that was made first.
     async fn found(
         &self,
         settings: Settings,
         guest: &Guest<'_>,
         seated: bool,
-        alias: Option<String>,
+        more_aliases: &[String],
     ) -> Result<String, Refusal> {
         if guest.current.is_some() {
             return Err(already_in_room());
@@ -240,10 +260,10 @@ impl Reception {
         for _ in 0..TRIES {
             let (mut aliases, entries) = found(&self.house().policy, settings.clone(), &founder)?;
             let code = aliases[0].clone();
-            aliases.extend(alias.clone());
+            aliases.extend_from_slice(more_aliases);
             match self.house().store.create_room(aliases, entries).await {
                 Ok(claim) => return self.rooms.open(claim.room, Some(claim)).map(|_| code),
-                Err(StoreError::AliasTaken(taken)) if Some(&taken) == alias.as_ref() => return Ok(taken),
+                Err(StoreError::AliasTaken(taken)) if more_aliases.contains(&taken) => return Ok(taken),
                 Err(StoreError::AliasTaken(_)) => {}
                 Err(error) => return Err(store_failed(error)),
             }

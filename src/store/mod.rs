@@ -65,6 +65,8 @@ pub(crate) struct Append {
     pub delete_records: bool,
     /// An alias that the room gives up, if it has it.
     pub drop_alias: Option<String>,
+    /// An alias that the room takes, also from another room.
+    pub take_alias: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use futures::StreamExt as _;
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::harness::{BINARY, Table, TestServer};
+use crate::harness::{BINARY, Table, TestServer, random_hex};
 use crate::rig::Rig;
 use crate::services::{Nats, PASSWORD, Postgres, Security};
 
@@ -43,7 +43,9 @@ async fn games_lists_presence_chat_records_and_the_key_are_cluster_wide() {
     assert_eq!(spectator.closed().await, Some(4001));
 
     let games = join_all(rig.nodes.iter().map(async |node| {
-        let mut player = node.enter(json!({"type": "quick_match", "players": 3, "name": "Sam"})).await;
+        let mut player = node
+            .enter(json!({"type": "quick_match", "players": 3, "name": "Sam", "token": random_hex()}))
+            .await;
         (player.until("started").await["game"].clone(), player)
     }))
     .await;

@@ -31,7 +31,7 @@ async fn players_and_spectators_talk_apart_and_arrivals_get_the_history() {
     table.host().send(json!({"type": "react", "emoji": "🐍"})).await;
     assert_eq!(spectator.until("reaction").await["text"], "🐍");
 
-    assert_eq!(heard(table.host()).await, ["good luck", "go on"]);
+    assert_eq!(heard(table.host()).await, ["good luck"]);
     assert_eq!(heard(&mut table.players[1]).await, ["good luck"]);
     assert_eq!(heard(&mut spectator).await, ["go on"]);
     assert_eq!(heard(&mut server.enter(table.players[1].way_back()).await).await, ["good luck"]);
@@ -58,6 +58,19 @@ async fn the_host_can_mute_allow_reactions_only_or_turn_chat_off() {
     table.players[1].ask(react.clone(), "reaction").await;
     table.host().ask(json!({"type": "configure", "chat": "off"}), "settings").await;
     assert_eq!(table.players[1].refused(react).await, "disabled");
+}
+
+#[tokio::test]
+async fn a_host_without_a_seat_hears_the_spectators_and_a_muted_one_stays_muted() {
+    let server = TestServer::start().await;
+    let mut host = server.enter(json!({"type": "create", "seat": false})).await;
+    let watch = json!({"type": "watch", "room": host.room()});
+    let mut spectator = server.enter(watch.clone()).await;
+    spectator.send(say("boo")).await;
+    let who = host.until("chat").await["from"].clone();
+    host.ask(json!({"type": "mute", "who": who, "muted": true}), "muted").await;
+    spectator.enter(watch).await;
+    assert_eq!(spectator.refused(say("boo")).await, "muted");
 }
 
 #[tokio::test]

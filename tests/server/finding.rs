@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use crate::harness::{Socket, Table, TestServer, eventually};
+use crate::harness::{Socket, Table, TestServer, eventually, random_hex};
 
 async fn listed(server: &TestServer, path: &str) -> Vec<Value> {
     server.get(path).await.json()["items"].as_array().unwrap().clone()
@@ -112,6 +112,19 @@ async fn nobody_is_matched_with_someone_who_left_and_a_lone_player_is_offered_bo
     assert_ne!(quick(&server, 2, "Next").await.room(), player.room());
     player.play_out().await;
     player.ask(json!({"type": "rematch"}), "started").await;
+}
+
+#[tokio::test]
+async fn repeating_a_quick_match_with_its_token_finds_the_game_that_has_begun() {
+    let server = TestServer::start().await;
+    let asks =
+        [(); 2].map(|()| json!({"type": "quick_match", "players": 2, "name": "Sam", "token": random_hex()}));
+    let (mut first, _second) = (server.enter(asks[0].clone()).await, server.enter(asks[1].clone()).await);
+    first.until("started").await;
+    for (seat, ask) in asks.into_iter().enumerate() {
+        let again = server.enter(ask).await;
+        assert_eq!((again.room(), &again.welcome["seats"]), (first.room(), &json!([seat])));
+    }
 }
 
 #[tokio::test]

@@ -86,6 +86,7 @@ async fn a_room_is_refused_with_the_cause_named() {
         (json!({"rules": {"start": 1}}), "invalid_rules", "off the board"),
         (json!({"board": {"cells": 9}, "rules": {"dice": {"faces": [2]}}}), "invalid_rules", "8"),
         (json!({"board": {"cells": 9999}, "rules": {"dice": {"faces": [2, 4, 6]}}}), "invalid_rules", "9998"),
+        (json!({"board": [10]}), "invalid_board", "list"),
         (json!({"turn_seconds": 4}), "invalid_rules", "turn_seconds"),
         (json!({"max_seats": 33}), "invalid_rules", "max_seats"),
         (json!({"name": " \u{202e} "}), "invalid_name", "visible"),

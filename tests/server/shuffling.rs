@@ -143,8 +143,9 @@ async fn a_kill_in_the_middle_of_a_shuffle_voids_that_attempt() {
     take_part(&mut guest).await;
     server.restart().await;
 
-    let mut host = server.resume(&host).await;
+    let (mut host, mut guest) = (server.resume(&host).await, server.resume(&guest).await);
     let voided = host.until("voided").await;
+    tokio::join!(take_part(&mut host), take_part(&mut guest));
     assert_eq!((&voided["attempt"], &voided["reason"]), (&json!(1), &json!("reloaded")));
     assert_eq!(commitment(voided["seed"].as_str().unwrap()), shuffling["server_commitment"]);
     host.until("started").await;

@@ -280,7 +280,20 @@ impl From<Command> for Request {
 impl Request {
     /// Reads one text frame.
     pub fn parse(text: &str) -> Result<Self, Box<Refusal>> {
-        serde_json::from_str(text).map_err(|error| Box::new(explain(text, &error)))
+        let request: Self = serde_json::from_str(text).map_err(|error| Box::new(explain(text, &error)))?;
+        // serde would read a list as the fields of an object, in order.
+        if matches!(request.command, Command::Create(_) | Command::Configure(_)) {
+            let fields: Value = serde_json::from_str(text).unwrap_or_default();
+            for (key, code) in [("board", Code::InvalidBoard), ("rules", Code::InvalidRules)] {
+                if fields[key].is_array() || fields[key]["dice"].is_array() {
+                    let mut refusal =
+                        Refusal::new(code, format!("In `{key}`, a list stands where an object belongs."));
+                    refusal.id = request.id;
+                    return Err(refusal.into());
+                }
+            }
+        }
+        Ok(request)
     }
 
     /// The text frame for this request.

@@ -126,7 +126,7 @@ impl State {
     /// The seats that `member` holds.
     pub fn seats_of<'a>(&'a self, member: &'a str) -> impl Iterator<Item = Seat> + 'a {
         let seats = self.players.iter().enumerate();
-        seats.filter(move |(_, player)| *player.member == *member).map(|(seat, _)| seat)
+        seats.filter(move |(_, player)| *player.member == *member && !player.gone).map(|(seat, _)| seat)
     }
 
     /// Whether a game is being shuffled or played.

@@ -19,6 +19,9 @@ const STORED_FOR_A_COMMAND: u64 = 1024;
 /// A game stores its board and its rules three times, each with up to some 20 bytes a cell.
 const STORED_FOR_A_CELL: u64 = 64;
 
+/// Besides its name.
+const STORED_FOR_A_SEAT: u64 = 96;
+
 /// The socket is to be closed.
 pub(in crate::net) struct Flood;
 
@@ -111,10 +114,11 @@ impl Throttle {
     }
 
     /// Whether the command is to be followed by [`pay_for_board`](Self::pay_for_board). It is
-    /// small, but makes the room store its whole board again.
+    /// small, but makes the room store its whole board or table again.
     pub(in crate::net) fn owes_for_board(&self, command: &Command) -> bool {
         self.room.is_some()
-            && matches!(command, Command::Start | Command::Rematch { .. } | Command::Configure(_))
+            && (matches!(command, Command::Start | Command::Rematch { .. } | Command::Configure(_))
+                || rearranges(command))
     }
 
     pub(in crate::net) async fn pay_for_board(&self, reception: &Reception) {
@@ -122,7 +126,8 @@ impl Throttle {
         if let Some(code) = &self.room
             && let Ok(room) = reception.describe(code).await
         {
-            self.place.caller.charge(Metered::StoredBytes, STORED_FOR_A_CELL * u64::from(room.cells));
+            let table: u64 = room.players.iter().map(|name| STORED_FOR_A_SEAT + name.len() as u64).sum();
+            self.place.caller.charge(Metered::StoredBytes, STORED_FOR_A_CELL * u64::from(room.cells) + table);
         }
     }
 
@@ -179,6 +184,11 @@ impl From<&Command> for Way {
             _ => Self::Code,
         }
     }
+}
+
+fn rearranges(command: &Command) -> bool {
+    use Command::{AutoThrow, Remove, RemoveSeat, Reorder};
+    matches!(command, AutoThrow { .. } | Reorder { .. } | RemoveSeat { .. } | Remove { .. })
 }
 
 fn is_play(command: &Command) -> bool {

@@ -34,11 +34,10 @@ impl Table {
     }
 
     fn earliest(&self) -> Due {
-        let shuffle = self.shuffle.as_ref().map_or(self.loaded_at, |shuffle| shuffle.deadline);
         let waiting = self.waiting_since.filter(|_| self.is_waiting_for_match());
         let alarms = [
             self.clock.and_then(|clock| clock.deadline).map(|at| (at, Alarm::Turn)),
-            (self.state().phase == Phase::Shuffling).then_some((shuffle, Alarm::Shuffle)),
+            (self.state().phase == Phase::Shuffling).then(|| (self.shuffle_deadline(), Alarm::Shuffle)),
             self.attendance.presence_due().map(|at| (at, Alarm::Presence)),
             self.seat_to_free(),
             self.host_to_replace(),
@@ -66,7 +65,7 @@ impl Table {
             Alarm::PassHost(member) => self.record(Event::Host { member: Some(member) }),
             Alarm::Begin => {
                 if self.state().quick {
-                    self.unseat_the_absent();
+                    self.unseat_the_absent(now);
                 }
                 self.begin_attempt(now);
             }

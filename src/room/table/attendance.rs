@@ -99,6 +99,7 @@ impl Attendance {
             return;
         }
         self.away.retain(|absence| absence.member != visitor.id);
+        self.away.shrink_to_fit();
         self.members
             .iter_mut()
             .filter(|tab| tab.visitor.id == visitor.id)

@@ -102,13 +102,18 @@ impl Table {
         Ok(ChatLine { channel, from: sender.id.clone(), name: self.name_of(sender), text })
     }
 
-    /// What a spectator says goes to the spectators and the host; what a member says, to `group`.
+    /// A host who plays is as far from the spectators' chat as any other player.
+    fn moderates(&self, visitor: &Visitor) -> bool {
+        self.is_host(visitor) && self.state().seats_of(&visitor.id).next().is_none()
+    }
+
+    /// What a spectator says goes to the spectators and whoever moderates; what a member says, to `group`.
     fn spread(&mut self, sender: &Visitor, group: Group, notice: &Notice) {
         if !sender.spectator {
             return self.broadcast(group, notice);
         }
         let message = encode(notice);
-        let hosts = self.attendance.members().filter(|(_, visitor)| self.is_host(visitor));
+        let hosts = self.attendance.members().filter(|(_, visitor)| self.moderates(visitor));
         let told: Vec<Delivery> = hosts.map(|(visit, _)| Delivery::Tell(visit, message.clone())).collect();
         self.deliveries.extend(told);
         self.deliveries.push(Delivery::Broadcast(Group::Spectators, message));
@@ -129,7 +134,7 @@ impl Table {
         let chat = self.chat.as_ref().filter(|_| self.state().settings.chat == ChatMode::On)?;
         let players = chat.players.history.iter().filter(|_| !visitor.spectator);
         let spectators =
-            chat.spectators.history.iter().filter(|_| visitor.spectator || self.is_host(visitor));
+            chat.spectators.history.iter().filter(|_| visitor.spectator || self.moderates(visitor));
         let silenced = |id| self.state().muted.contains(id) || self.ledger.vault().removed.contains(id);
         let mut lines: Vec<_> = players.chain(spectators).filter(|(_, line)| !silenced(&line.from)).collect();
         lines.sort_by_key(|(at, _)| *at);

@@ -109,11 +109,13 @@ impl Table {
     fn seat_in_quick_match(&mut self, id: &MemberId, entrance: &Entrance, now: Instant) -> Verdict {
         require(self.is_waiting_for_match(), Code::RoomFull, "This match has been made.")?;
         names::typed(entrance.name.as_deref().unwrap_or(""))?;
-        self.unseat_the_absent();
+        self.unseat_the_absent(now);
         if self.ledger.vault().members.is_empty() {
             (self.waiting_since, self.chat) = (Some(now), None);
         }
-        self.seat_newcomer(id, entrance, false)
+        self.seat_newcomer(id, entrance, false)?;
+        self.ledger.unsaved.take_alias = Some(codes::matched_alias(&entrance.token_hash));
+        Ok(())
     }
 
     pub(super) fn welcome(

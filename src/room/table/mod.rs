@@ -173,7 +173,7 @@ impl Table {
             Command::AddSeat { name } => self.add_seat(sender, name.as_deref()),
             Command::RemoveSeat { seat } => self.remove_seat(sender, seat),
             Command::AutoThrow { on, seat } => self.set_auto_throw(sender, on, seat),
-            Command::FillWithBots => self.fill_with_bots(sender),
+            Command::FillWithBots => self.fill_with_bots(sender, now),
             Command::Chat { text } => self.say(sender, &text, now),
             Command::React { emoji } => self.react(sender, &emoji, now),
             command => {

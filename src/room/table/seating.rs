@@ -113,9 +113,9 @@ impl Table {
         members.find(|id| self.attendance.is_present(id)).cloned()
     }
 
-    pub(super) fn unseat_the_absent(&mut self) {
-        let absent: Vec<MemberId> =
-            self.attendance.away.iter().map(|absence| absence.member.clone()).collect();
+    pub(super) fn unseat_the_absent(&mut self, now: Instant) {
+        let absent = self.attendance.away.iter().filter(|absence| absence.since <= now);
+        let absent: Vec<MemberId> = absent.map(|absence| absence.member.clone()).collect();
         absent.iter().for_each(|member| self.unseat(member));
     }
 
@@ -127,11 +127,11 @@ impl Table {
         self.is_waiting_for_match() && self.waiting_since.is_none()
     }
 
-    pub(super) fn fill_with_bots(&mut self, sender: &Visitor) -> Verdict {
+    pub(super) fn fill_with_bots(&mut self, sender: &Visitor, now: Instant) -> Verdict {
         self.check_seated(sender)?;
         self.check_between_games()?;
         require(self.bots_are_offered(), Code::Disabled, "Bots are offered once a quick match has waited.")?;
-        self.unseat_the_absent();
+        self.unseat_the_absent(now);
         while self.add_bot().is_ok() {}
         Ok(())
     }

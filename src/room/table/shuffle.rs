@@ -13,11 +13,13 @@ use crate::room::ledger::Upcoming;
 
 const COMMIT_TIME: Duration = Duration::from_secs(3);
 const REVEAL_TIME: Duration = Duration::from_secs(5);
+/// After a restart, the next attempt waits this much longer for members, whose clients back off for up to 5 s.
+const RETURN_TIME: Duration = Duration::from_secs(4);
 const VOIDS_BEFORE_LOBBY: u32 = 3;
 
 /// One attempt. It is never stored, so a reload voids it and no attempt is sealed twice.
 pub(super) struct Shuffle {
-    pub deadline: Instant,
+    deadline: Instant,
     parts: Vec<Part>,
 }
 
@@ -122,6 +124,18 @@ impl Table {
         part.secret = Some(secret);
         self.advance_shuffle(now);
         Ok(())
+    }
+
+    pub(super) fn shuffle_deadline(&self) -> Instant {
+        if let Some(shuffle) = &self.shuffle {
+            return shuffle.deadline;
+        }
+        let missed = self
+            .attendance
+            .away
+            .iter()
+            .filter(|absence| self.ledger.member(&absence.member).is_some_and(|member| member.shuffles));
+        missed.map(|absence| absence.since + RETURN_TIME).max().unwrap_or(self.loaded_at)
     }
 
     /// The wait for commitments or for secrets is over, or the room was reloaded during one.

@@ -16,10 +16,10 @@ const APPEND: &str = "
         UPDATE ladders.rooms r SET seq = a.last_seq, checkpoint = coalesce(a.new_checkpoint, r.checkpoint)
         FROM unnest(
             $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bytea[],
-            $8::bigint[], $9::boolean[], $10::text[], $11::text[], $12::text[], $13::bytea[]
+            $8::bigint[], $9::boolean[], $10::text[], $11::text[], $12::text[], $13::bytea[], $14::text[]
         ) WITH ORDINALITY AS a(
             room, epoch, previous_seq, last_seq, new_checkpoint, entries,
-            prune_before, delete_records, drop_alias, game, summary, record, number
+            prune_before, delete_records, drop_alias, game, summary, record, take_alias, number
         )
         WHERE r.id = a.room AND r.epoch = a.epoch AND r.seq = a.previous_seq AND r.owner IS NOT DISTINCT FROM $1
         RETURNING a.*, r.checkpoint
@@ -30,6 +30,9 @@ const APPEND: &str = "
         WHERE a.prune_before IS NOT NULL AND c.room = a.room AND c.last_seq < least(a.prune_before, a.checkpoint)
     ), renamed AS (
         DELETE FROM ladders.aliases s USING accepted a WHERE s.alias = a.drop_alias AND s.room = a.room
+    ), named AS (
+        INSERT INTO ladders.aliases SELECT DISTINCT ON (take_alias) take_alias, room FROM accepted
+        WHERE take_alias IS NOT NULL ON CONFLICT (alias) DO UPDATE SET room = excluded.room
     ), forgotten AS (
         DELETE FROM ladders.records g USING accepted a WHERE a.delete_records AND g.room = a.room
     ), recorded AS (
@@ -110,6 +113,7 @@ async fn store(pool: &Pool, node: &str, batch: &[Pending]) -> Result<Vec<StoreRe
                 &column(batch, |one| one.append.record.as_ref().map(|record| &record.game)),
                 &column(batch, |one| one.append.record.as_ref().and_then(|record| record.summary.as_ref())),
                 &column(batch, |one| one.append.record.as_ref().map(encoding::pack_record)),
+                &column(batch, |one| one.append.take_alias.as_deref()),
             ],
         )
         .await?;

@@ -24,6 +24,10 @@ const MAX_BYTES: u64 = 64 << 20;
 /// A longer tail is folded at once, so that no catch-up has to read a huge chunk.
 const MAX_TAIL: usize = 16 << 10;
 
+/// An append this long, such as a game's start, is folded by the next commit. A room that then stands
+/// still keeps nothing in memory.
+const BULKY: usize = 1536;
+
 /// How many tails one commit folds beyond its share, which bounds the delay that folding adds to a move.
 const FOLDS_A_COMMIT: usize = 32;
 
@@ -43,6 +47,8 @@ pub(super) struct Journal {
     oldest_first: BTreeSet<(u64, RoomId)>,
     /// The position of the next row.
     head: u64,
+    /// The rooms that the last commit gave a bulky append.
+    bulky: Vec<RoomId>,
 }
 
 /// What one transaction does to the journal.
@@ -171,13 +177,14 @@ impl Journal {
         self.oldest_first.first().is_some_and(|(since, _)| self.head - since > 4 * MAX_BYTES)
     }
 
-    /// Folds some of the oldest tails, if the journal is longer than `allowance`.
+    /// Folds the bulky tails, and some of the oldest if the journal is longer than `allowance`.
     pub(super) fn fold_oldest(
         &self,
         connection: &Connection,
         changes: &mut Changes,
         allowance: u64,
     ) -> StoreResult<()> {
+        self.bulky.iter().try_for_each(|&room| self.fold(connection, changes, room))?;
         let older_than = |bytes| move |(since, _): &&(u64, RoomId)| self.head - since > bytes;
         if self.oldest_first.first().filter(older_than(allowance)).is_none() {
             return Ok(());
@@ -208,7 +215,9 @@ impl Journal {
                 self.oldest_first.remove(&(tail.since, room));
             }
         }
+        self.bulky.clear();
         for Appended { room, previous_seq, count, bytes } in changes.appends {
+            self.bulky.extend((bytes.len() >= BULKY).then_some(room));
             self.extend(room, previous_seq, count, &changes.row[bytes]);
         }
         self.head += changes.row.len() as u64;

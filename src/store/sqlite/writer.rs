@@ -271,6 +271,9 @@ impl Writer {
         if let Some(alias) = &append.drop_alias {
             queries::delete_alias(connection, room, alias)?;
         }
+        if let Some(alias) = &append.take_alias {
+            queries::put_alias(connection, room, alias)?;
+        }
         if let Some(before) = append.prune_before {
             // The latest checkpoint stays, and so does the last chunk, which says where the tail begins.
             let checkpoint = last_checkpoint(held.seq, &append.entries).unwrap_or(held.checkpoint);
