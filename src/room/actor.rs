@@ -299,6 +299,10 @@ impl Actor {
     /// Claims the room again, and shows the events that were stored after all.
     async fn claim_and_catch_up(&mut self) -> Result<Claim, StoreError> {
         let claim = self.house.store.claim(self.room).await?;
+        // Another server may have had the room meanwhile, and relays ignore terms before its own.
+        if let Some(remote) = self.remote.as_mut().filter(|_| claim.epoch != self.epoch + 1) {
+            remote.begin_term(claim.epoch);
+        }
         self.epoch = claim.epoch;
         while self.shown < claim.seq {
             let events = self.house.store.events(self.room, self.shown, CATCH_UP_PAGE).await?;

@@ -40,7 +40,7 @@ pub(crate) struct Relayed {
 /// Places a bulletin among those of its room.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Heading {
-    /// The same for all that one task of the room sends, and higher for each later task.
+    /// The same while one task has the room without a break, and higher for each later one.
     pub term: Epoch,
     /// Counts the bulletins of a term, so that a lost one is noticed.
     pub serial: u64,
@@ -66,6 +66,10 @@ pub(super) struct Remote {
 impl Remote {
     pub(super) fn new(publisher: Arc<dyn Publisher>, term: Epoch) -> Box<Self> {
         Box::new(Self { publisher, next: Heading { term, ..Heading::default() } })
+    }
+
+    pub(super) fn begin_term(&mut self, term: Epoch) {
+        self.next = Heading { term, ..Heading::default() };
     }
 
     /// The next bulletin answers this errand.

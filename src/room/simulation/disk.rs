@@ -132,6 +132,10 @@ impl Store for SimulatedStore {
             stored.entries.extend(append.entries);
             stored.kept_from = append.prune_before.unwrap_or(stored.kept_from);
             stored.aliases.retain(|alias| Some(alias) != append.drop_alias.as_ref());
+            if let Some(alias) = append.take_alias {
+                disk.rooms.iter_mut().for_each(|other| other.aliases.retain(|own| *own != alias));
+                disk.rooms[room as usize].aliases.push(alias);
+            }
             disk.records.extend(append.record.map(|record| (record.game, record.json)));
             Ok(())
         })

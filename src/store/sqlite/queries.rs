@@ -58,9 +58,8 @@ pub(super) fn insert_room(
     Ok(room.cast_unsigned())
 }
 
-pub(super) fn put_alias(connection: &Connection, room: RoomId, alias: &str) -> StoreResult<()> {
-    let sql = "INSERT OR REPLACE INTO aliases (alias, room) VALUES (?, ?)";
-    Ok(connection.prepare_cached(sql)?.execute((alias, int(room))).map(drop)?)
+pub(super) fn put_alias(connection: &Connection, room: RoomId, alias: &str) -> StoreResult<usize> {
+    execute(connection, "INSERT OR REPLACE INTO aliases VALUES (?, ?)", (alias, int(room)))
 }
 
 pub(super) fn delete_alias(connection: &Connection, room: RoomId, alias: &str) -> StoreResult<usize> {
