@@ -27,6 +27,12 @@ pub(super) async fn an_alias_names_one_room(store: &dyn Store) {
     assert!(store.find_room("RACE").await.unwrap().is_some(), "it is another room's alias");
     play(store, &mut first, dropping("CODE")).await.unwrap();
     assert_ne!(create(&["CODE"]).await.unwrap().room, first.room);
+
+    for alias in ["NEW", "RACE"] {
+        let taking = Append { take_alias: Some(alias.into()), ..adding([entry("e")]) };
+        play(store, &mut first, taking).await.unwrap();
+        assert_eq!(store.find_room(alias).await, Ok(Some(first.room)));
+    }
 }
 
 pub(super) async fn a_claim_loads_from_the_latest_checkpoint(store: &dyn Store) {
