@@ -85,6 +85,7 @@ pub struct Analysis {
 impl Analysis {
     /// The distribution in at most `most_bars` bars, from throw 1 until 99% of the finishers are in:
     /// the throws in each bar, and each bar's chance.
+    #[cfg(feature = "cli")]
     pub(crate) fn histogram(&self, most_bars: usize) -> (usize, Vec<f64>) {
         let mut left = 0.99 * self.finish_probability;
         let shown = self.distribution.iter().skip(1).take_while(|&chance| {
@@ -194,6 +195,7 @@ pub(crate) fn analyze_with_progress(
 }
 
 /// The cells that a token can rest on and not finish from. Cheaper than a whole analysis.
+#[cfg(feature = "cli")]
 pub(crate) fn dead_cells(course: &Course) -> Result<Vec<Cell>, AnalysisError> {
     Ok(Chain::new(course, &mut stage_budget(1))?.dead_cells)
 }

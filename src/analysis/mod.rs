@@ -32,8 +32,10 @@ mod sweep;
 mod visits;
 mod walk;
 
+pub(crate) use figures::SECONDS_PER_THROW;
 pub use figures::{Analysis, AnalysisError, Options, analyze};
-pub(crate) use figures::{SECONDS_PER_THROW, analyze_with_progress, dead_cells};
+#[cfg(feature = "cli")]
+pub(crate) use figures::{analyze_with_progress, dead_cells};
 pub use generate::{GenerateError, Generated, Recipe, fresh_board, generate};
 pub(crate) use odds::odds_of_game;
 pub use odds::{LiveOdds, Odds};

@@ -60,6 +60,7 @@ impl Rooms {
         self.0.doors.lock().as_ref().map_or(0, HashMap::len)
     }
 
+    #[cfg(feature = "cluster")]
     pub(crate) fn get(&self, room: RoomId) -> Option<Door> {
         self.0.doors.lock().as_ref()?.get(&room).cloned()
     }

@@ -54,6 +54,7 @@ impl Fanout {
     }
 
     /// Answers every request to enter that the room has not.
+    #[cfg(feature = "cluster")]
     pub(crate) fn refuse_the_waiting(&mut self, refusal: &Refusal) {
         for visit in self.waiting.iter().map(|waiting| waiting.visit).collect::<Vec<_>>() {
             self.answer(visit, Err(refusal.clone().into()));

@@ -19,11 +19,17 @@ mod simulation;
 mod sweeper;
 mod table;
 
-pub(crate) use delivery::{Admission, Delivery, Farewell, VisitId, Visitor, encode};
+pub(crate) use delivery::{Admission, Farewell, encode};
 pub(crate) use directory::{Directory, Rooms};
-pub(crate) use fanout::{Fanout, RESTARTING, Subscriber};
+pub(crate) use fanout::{RESTARTING, Subscriber};
 pub(crate) use house::{Forecast, Forecaster, House, Policy, Timings, Workshop, unavailable};
-pub(crate) use mail::{Arrival, Door, Mail, Reply};
-pub(crate) use reception::{Reception, Visit, room_not_found, store_failed};
-pub(crate) use remote::{Errand, Heading, Publisher, Receipt, Relayed};
+pub(crate) use reception::{Reception, Visit};
 pub(crate) use sweeper::sweep;
+#[cfg(feature = "cluster")]
+pub(crate) use {
+    delivery::{Delivery, VisitId, Visitor},
+    fanout::Fanout,
+    mail::{Arrival, Door, Mail, Reply},
+    reception::{room_not_found, store_failed},
+    remote::{Errand, Heading, Publisher, Receipt, Relayed},
+};

@@ -122,6 +122,7 @@ pub(crate) enum StoreError {
     #[error("there is no such room")]
     NoRoom,
     /// Only a store that several servers share says this.
+    #[cfg(feature = "cluster")]
     #[error("the room belongs to node {0}")]
     OwnedBy(String),
     /// The epoch or the previous `seq` is not the room's.
@@ -205,6 +206,7 @@ pub(crate) trait Store: Send + Sync + 'static {
 #[error("{0}")]
 pub(crate) struct OpenError(String);
 
+#[cfg(feature = "cluster")]
 impl OpenError {
     pub(crate) fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())

@@ -24,6 +24,7 @@ message! {
     }
 
     /// A room, as a list or an invite shows it.
+    #[non_exhaustive]
     pub struct RoomSummary {
         /// The code to enter with. For a live game in a list, the watch-only code.
         pub room: String,
@@ -46,6 +47,7 @@ message! {
     }
 
     /// A finished game, as a list shows it.
+    #[non_exhaustive]
     pub struct GameSummary {
         /// Its id.
         pub game: String,

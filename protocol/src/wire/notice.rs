@@ -102,6 +102,7 @@ message! {
 
     /// A chat message or a reaction.
     #[derive(Eq)]
+    #[non_exhaustive]
     pub struct ChatLine {
         /// Among whom it was said.
         pub channel: Channel,
@@ -126,6 +127,7 @@ message! {
 
     /// Someone who is watching.
     #[derive(Eq)]
+    #[non_exhaustive]
     pub struct Spectator {
         /// Their id.
         pub id: MemberId,

@@ -100,6 +100,7 @@ message! {
 
     /// How a game ended.
     #[derive(Eq)]
+    #[non_exhaustive]
     pub struct Outcome {
         /// The game's id.
         pub game: String,

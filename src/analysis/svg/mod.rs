@@ -2,9 +2,11 @@
 
 mod board;
 mod jumps;
+#[cfg(feature = "cli")]
 mod plots;
 
 pub(crate) use board::{Wishes, board};
+#[cfg(feature = "cli")]
 pub(crate) use plots::plots;
 
 const INK: &str = "#26303b";

@@ -178,6 +178,6 @@ impl Attendance {
         let mut all: Vec<_> = self.spectators.values().rev().collect();
         all.sort_by_key(|(_, arrived)| std::cmp::Reverse(*arrived));
         let listed = all.into_iter().take(SPECTATORS_LISTED);
-        listed.map(|(visitor, _)| Spectator { id: visitor.id.clone(), name: name(visitor) }).collect()
+        listed.map(|(visitor, _)| Spectator::new(visitor.id.clone(), name(visitor))).collect()
     }
 }

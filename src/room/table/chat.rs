@@ -99,7 +99,7 @@ impl Table {
             false => (Channel::Players, FROM_ALL_MEMBERS),
         };
         self.talk(sender).take_a_turn(&sender.id, from_all, now)?;
-        Ok(ChatLine { channel, from: sender.id.clone(), name: self.name_of(sender), text })
+        Ok(ChatLine::new(channel, sender.id.clone(), self.name_of(sender), text))
     }
 
     /// A host who plays is as far from the spectators' chat as any other player.

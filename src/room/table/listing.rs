@@ -7,18 +7,11 @@ use crate::store::List;
 
 impl Table {
     pub(in crate::room) fn summary(&self, watch_only: bool) -> RoomSummary {
-        let (state, vault) = (self.state(), self.ledger.vault());
-        RoomSummary {
-            room: if watch_only { &vault.watch_code } else { &vault.code }.clone(),
-            phase: state.phase,
-            title: state.settings.title.clone(),
-            cells: state.settings.board.cells(),
-            players: state.players.iter().map(|player| player.name.clone()).collect(),
-            max_seats: state.settings.max_seats,
-            open: !watch_only && self.is_open(),
-            generated_names: state.settings.generated_names,
-            spectators: self.attendance.spectators(),
-        }
+        let vault = self.ledger.vault();
+        let mut summary =
+            RoomSummary::new(if watch_only { &vault.watch_code } else { &vault.code }, self.state());
+        (summary.open, summary.spectators) = (!watch_only && self.is_open(), self.attendance.spectators());
+        summary
     }
 
     pub(super) fn is_public(&self) -> bool {

@@ -112,27 +112,15 @@ impl Table {
         let header = state.header.clone().expect("a game has a header");
         let record = Record::sign(header.clone(), seed, state.secrets.clone(), end, &self.policy.key)
             .expect("the game followed from its seed");
-        let (game, ending, winner) = (header.game.clone(), record.ending, end.winner());
-        let summary = self.is_public().then(|| GameSummary {
-            game: game.clone(),
-            title: state.settings.title.clone(),
-            cells: header.board.cells(),
-            players: header.players.clone(),
-            ending,
-            winner,
-            throws: end.turn() - 1,
-            finished_at: 0,
-        });
+        let outcome = Outcome::new(&record, end.winner());
+        let summary = self
+            .is_public()
+            .then(|| GameSummary::new(&state.settings.title, &header, &outcome, end.turn() - 1));
         let summary =
             summary.map(|summary| serde_json::to_string(&summary).expect("a summary is plain JSON"));
-        self.ledger.unsaved.record = Some(NewRecord { game: game.clone(), json: record.to_json(), summary });
-        self.record(Event::Finished(Box::new(Outcome {
-            game,
-            ending,
-            ranking: record.ranking,
-            winner,
-            seed,
-        })));
+        self.ledger.unsaved.record =
+            Some(NewRecord { game: header.game.clone(), json: record.to_json(), summary });
+        self.record(Event::Finished(Box::new(outcome)));
         self.rearrange(|players| players.retain(|player| !player.gone));
     }
 

@@ -1,6 +1,8 @@
 //! The embedded store: one SQLite file, which one server owns.
 
+#[cfg(feature = "cli")]
 mod backup;
+#[cfg(feature = "cluster")]
 mod export;
 mod file;
 mod journal;
@@ -17,7 +19,9 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::backup::backup;
+#[cfg(feature = "cluster")]
 pub(super) use self::export::Export;
 use self::file::{Database, Unusable};
 use self::threads::Threads;
