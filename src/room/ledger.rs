@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use ladders_protocol::wire::{Event, MemberId, Numbered, State};
-use ladders_protocol::{Digest, Game, Seat, Secret};
+use ladders_protocol::{Board, Digest, Game, Seat, Secret};
 use serde::{Deserialize, Serialize};
 
 use super::delivery::encode;
@@ -92,6 +92,12 @@ impl Ledger {
         for entry in &claim.entries {
             ledger.seq += 1;
             ledger.replay(entry)?;
+        }
+        // Most rooms have a built-in board, and can share one copy of it.
+        if let Some(built_in) =
+            Board::named(&ledger.state.settings.title).filter(|board| *board == ledger.state.settings.board)
+        {
+            ledger.state.settings.board = built_in;
         }
         if ledger.vault.code.is_empty() { Err(Unreadable::Damaged(claim.seq)) } else { Ok(ledger) }
     }

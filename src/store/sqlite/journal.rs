@@ -24,9 +24,9 @@ const MAX_BYTES: u64 = 64 << 20;
 /// A longer tail is folded at once, so that no catch-up has to read a huge chunk.
 const MAX_TAIL: usize = 16 << 10;
 
-/// An append this long, such as a game's start, is folded by the next commit. A room that then stands
-/// still keeps nothing in memory.
-const BULKY: usize = 1536;
+/// An append this long is no move, but a join or a game's start, and is folded by the next commit. A room
+/// that then stands still keeps nothing in memory.
+const BULKY: usize = 448;
 
 /// How many tails one commit folds beyond its share, which bounds the delay that folding adds to a move.
 const FOLDS_A_COMMIT: usize = 32;
