@@ -112,11 +112,12 @@ async def measure(arguments: argparse.Namespace, relayed: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("binary", "database", "nats"):
-        parser.add_argument(name)
+    parser.add_argument("players", choices=["local", "relayed"])
+    parser.add_argument("binary")
+    parser.add_argument("database", help="an empty one: the rooms of an earlier run would be adopted")
+    parser.add_argument("nats")
     arguments = parser.parse_args()
-    for relayed in (False, True):
-        asyncio.run(measure(arguments, relayed))
+    asyncio.run(measure(arguments, arguments.players == "relayed"))
 
 
 if __name__ == "__main__":

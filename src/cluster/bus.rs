@@ -25,6 +25,8 @@ pub(super) async fn connect(urls: &str) -> Result<Client, String> {
         let parsed = Url::parse(text.trim())
             .ok()
             .filter(|url| matches!(url.scheme(), "nats" | "tls") && url.has_host());
+        // A token with a bare slash in it would be read as a host and a path, and then shown.
+        let parsed = parsed.filter(|url| url.path().len() <= 1 && url.query().or(url.fragment()).is_none());
         let mut url =
             parsed.ok_or("--nats takes URLs such as nats://host:4222 or tls://user:password@host:4222")?;
         let decoded = |part| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();

@@ -51,13 +51,15 @@ pub(super) async fn watch_bus(node: Arc<Node>) -> Result<impl Future<Output = ()
 pub(super) async fn watch_lease(node: Arc<Node>) {
     let mut sure_at = Instant::now();
     loop {
-        let asked_at = Instant::now();
+        let mut asked_at = Instant::now();
         let holds = node.store.check().await.is_ok();
         node.holds_lease.store(holds, Relaxed);
         if !holds || sure_at.elapsed() > LONGEST_SAFE_GAP {
             node.rooms.tell_all(|| Mail::Doubt).await;
+            asked_at = Instant::now();
         }
-        if holds {
+        // Without NATS the lease is not renewed, and could lapse and come back between two checks.
+        if holds && node.bus.is_connected() {
             sure_at = asked_at;
         }
         sleep(CHECK_EVERY).await;

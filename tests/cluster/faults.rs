@@ -24,12 +24,14 @@ async fn every_client_sees_one_gapless_history_through_every_fault() {
         rig.nodes[first].kill().await;
         recovers(&crowd, "kill -9", since).await;
         rig.nodes[first].restart().await;
+        crowd.spread_out().await;
 
         let since = Instant::now();
         rig.nodes[second].signal("STOP").await;
         recovers(&crowd, "SIGSTOP", since).await;
         rig.nodes[second].signal("CONT").await;
         rig.until_health(second, 200).await;
+        crowd.spread_out().await;
 
         let since = Instant::now();
         for node in [first, second, third] {
@@ -38,6 +40,7 @@ async fn every_client_sees_one_gapless_history_through_every_fault() {
             crowd.goes_on(Instant::now()).await;
         }
         recovers(&crowd, "a rolling restart", since).await;
+        crowd.spread_out().await;
 
         for (cable, node, fault) in [
             (&rig.to_nats, first, "cut off from NATS"),
@@ -49,6 +52,7 @@ async fn every_client_sees_one_gapless_history_through_every_fault() {
             recovers(&crowd, fault, since).await;
             cable[node].set_whole(true);
             rig.until_health(node, 200).await;
+            crowd.spread_out().await;
         }
 
         let since = Instant::now();

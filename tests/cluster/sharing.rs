@@ -91,11 +91,13 @@ async fn both_services_take_tls_and_passwords_and_no_password_is_ever_shown() {
     let mut said = one.log() + &two.log();
 
     let wrong = bus.replace(PASSWORD, &format!("{PASSWORD}x"));
+    let slashed = format!("nats://127.0.0.1:{}/{PASSWORD}@127.0.0.1", nats.port());
     let cases = [
         (&*wrong, &*database, &trust[..], "cannot reach NATS"),
         (&bus, &database, &[], "cannot reach NATS"),
         (&bus, ":memory:", &trust, "needs PostgreSQL"),
         (&bus[1..], &database, &trust, "takes URLs"),
+        (&slashed, &database, &trust, "takes URLs"),
     ];
     for (bus, database, trust, reason) in cases {
         let mut command = tokio::process::Command::new(BINARY);

@@ -35,6 +35,10 @@ struct Trace {
     events: Mutex<Vec<Instant>>,
     /// Sockets lost, by the index of their server.
     lost: [AtomicU64; 8],
+    /// Players who are not on the server they began on.
+    strays: AtomicU64,
+    /// Strays are to go back.
+    recalled: AtomicBool,
 }
 
 /// What a crowd did.
@@ -86,6 +90,15 @@ impl Crowd {
             events.windows(2).filter(|pair| pair[1] > since).map(|pair| pair[1] - pair[0].max(since)).max()
         };
         self.rooms.iter().filter_map(longest).max().unwrap_or_default()
+    }
+
+    /// Waits until every player is back on the server they began on.
+    pub async fn spread_out(&self) {
+        self.rooms.iter().for_each(|room| room.trace.recalled.store(true, Relaxed));
+        let home = async || self.rooms.iter().all(|room| room.trace.strays.load(Relaxed) == 0).then_some(());
+        eventually("everyone is back on their own server", home).await;
+        self.rooms.iter().for_each(|room| room.trace.recalled.store(false, Relaxed));
+        self.goes_on(Instant::now()).await;
     }
 
     /// How many sockets to this server have been lost so far.
@@ -148,11 +161,12 @@ impl Player {
         }
         (entry["name"], entry["token"], entry["shuffle"]) = (json!("Sam"), json!(self.token), json!(true));
         let mut earlier: Option<Socket> = None;
+        let home = self.at % self.servers.len();
+        self.at = home;
         loop {
-            self.at %= self.servers.len();
             if let Ok(Some(mut socket)) = timeout(SILENCE, self.enter(&entry, earlier.as_mut())).await {
                 self.code.send_replace(socket.room());
-                if self.play(&mut socket).await.is_some() {
+                if self.play(&mut socket, self.at != home).await.is_some() {
                     return socket;
                 }
                 self.trace.lost[self.at].fetch_add(1, Relaxed);
@@ -160,7 +174,11 @@ impl Player {
                 _ = tokio::io::AsyncWriteExt::shutdown(socket.stream.get_mut()).await;
                 earlier = Some(socket);
             }
-            self.at += 1;
+            let next =
+                if self.trace.recalled.load(Relaxed) { home } else { (self.at + 1) % self.servers.len() };
+            self.trace.strays.fetch_add((next != home).into(), Relaxed);
+            self.trace.strays.fetch_sub((self.at != home).into(), Relaxed);
+            self.at = next;
             sleep(Duration::from_millis(50)).await;
         }
     }
@@ -187,9 +205,10 @@ impl Player {
     }
 
     /// `None` when the socket is lost.
-    async fn play(&self, socket: &mut Socket) -> Option<()> {
+    async fn play(&self, socket: &mut Socket, stray: bool) -> Option<()> {
         let (mut act_at, mut heard_at, mut refused_since) = (Instant::now(), Instant::now(), None);
         while !socket.state.settings.locked {
+            (!stray || !self.trace.recalled.load(Relaxed)).then_some(())?;
             let Ok(message) = timeout_at(act_at, socket.try_next()).await else {
                 (heard_at.elapsed() < SILENCE && socket.try_send(json!({"type": "ping"})).await)
                     .then_some(())?;

@@ -169,6 +169,10 @@ impl Attendance {
             .or(self.recount_at)
     }
 
+    pub(super) fn tell_again(&mut self) {
+        self.changed = true;
+    }
+
     pub(super) fn presence_told(&mut self, now: Instant) {
         (self.changed, self.told_at) = (false, now);
         self.recount_at.take_if(|at| *at <= now);

@@ -148,7 +148,7 @@ impl Table {
         self.deliveries.push(Delivery::Answer(visit, Ok(Box::new(admission))));
     }
 
-    /// Makes the visits through one relay those that it lists. They may have missed the clock.
+    /// Makes the visits through one relay those that it lists. They may have missed the clock and presence.
     pub(super) fn take_roster(&mut self, relay: u64, visitors: Vec<(VisitId, Visitor)>, now: Instant) {
         let known = self.attendance.everyone().map(|(visit, _)| visit).filter(|visit| visit.relay == relay);
         let mut gone: BTreeSet<VisitId> = known.collect();
@@ -162,6 +162,7 @@ impl Table {
             }
         }
         gone.into_iter().for_each(|visit| self.attendance.exit(visit, true, now));
+        self.attendance.tell_again();
         self.rearranged = true;
     }
 

@@ -107,6 +107,8 @@ impl Table {
         table.settle(now);
         if claim.due_in.is_none() && claim.seq > 1 {
             table.attendance.wait_for_news(now);
+            // Whatever the last owner listed is out of date.
+            table.listed = table.is_public().then(|| (List::Open, String::new()));
         }
         table.deliveries.clear();
         Ok(table)

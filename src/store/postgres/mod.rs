@@ -45,6 +45,8 @@ pub(crate) struct PostgresStore {
     identity: Identity,
     node: String,
     pool: Pool,
+    /// For looking at the lease. A look that waited behind readers would pass for a lapse.
+    checks: Pool,
     appends: mpsc::Sender<Pending>,
     /// Rooms whose last claim, release or deletion had no clear outcome. This node may own them with nobody
     /// running them, so they are due until a claim settles it.
@@ -70,7 +72,17 @@ impl PostgresStore {
         let (appends, queue) = mpsc::channel(batch::QUEUE);
         appending.spawn(appends::carry(Pool::new(&address, 2), node.clone(), queue, closing.clone()));
         appending.close();
-        Ok(Self { identity, node, pool, appends, unsettled: Mutex::default(), renewing, closing, appending })
+        Ok(Self {
+            identity,
+            node,
+            pool,
+            checks: Pool::new(&address, 1),
+            appends,
+            unsettled: Mutex::default(),
+            renewing,
+            closing,
+            appending,
+        })
     }
 
     /// This node's id, which is new at every start: 16 hex digits.
@@ -264,6 +276,7 @@ impl Store for PostgresStore {
                 tracing::warn!(%error, "cannot give up the lease; it will run out");
             }
             self.pool.close();
+            self.checks.close();
         }
     }
 }

@@ -39,7 +39,7 @@ impl PostgresStore {
     }
 
     pub(super) async fn check_lease(&self) -> StoreResult<()> {
-        let rows = self.pool.query(with_leases!("SELECT FROM me"), &[&self.node]).await?;
+        let rows = self.checks.query(with_leases!("SELECT FROM me"), &[&self.node]).await?;
         rows.first().map(drop).ok_or_else(lapsed)
     }
 
