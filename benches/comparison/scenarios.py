@@ -82,6 +82,16 @@ def rss_after(share: float) -> Callable[[Report], float | None]:
     return read
 
 
+def ratio(
+    above: Callable[[Report], float | None], below: Callable[[Report], float | None]
+) -> Callable[[Report], float | None]:
+    def read(report: Report) -> float | None:
+        ours, theirs = above(report), below(report)
+        return ours / theirs if ours is not None and theirs else None
+
+    return read
+
+
 def cpu_a_move(*targets: Target) -> Metric:
     return Metric("CPU µs a move", field("server", "cpu_us_per_move"), targets)
 
@@ -95,6 +105,9 @@ EVERYONE = (LADDERS, FLOOR, BUN, Contender("Colyseus", "colyseus", ("--colyseus"
 CPU_A_DELIVERY = Metric("CPU µs a delivery", field("server", "cpu_us_per_delivery"))
 MOVES = Metric("moves a second", field("moves_per_second"), more_is_better=True)
 BENCH_LOAD = Metric("share of its core that the load generator used", field("bench_cores"))
+EARLY, LATE = cpu_around_turn(1, 2000), cpu_around_turn(9000, 1_000_000)
+FLAT = 1.2
+"""A cost counts as flat if it grows by no more than single timings vary."""
 
 ALL = (
     Scenario(
@@ -136,7 +149,7 @@ ALL = (
         "crowd",
         "One room with 15,000 spectators, 5 moves a second",
         (LADDERS, BUN),
-        (p99("player", "players", Target(20)), p99("spectator", "spectators", Target(500))),
+        (p99("player", "players", Target(20)), p99("spectator", "spectators", Target(500)), MOVES),
         spectators=15_000,
         flags=("--rate=5",),
         seconds=20,
@@ -148,6 +161,7 @@ ALL = (
         (
             p99("player", "all", Target(10)),
             cpu_a_move(),
+            MOVES,
             Metric("seconds until all are back after a cut", field("reconnect_seconds"), (Target(5),)),
         ),
         rooms=3750,
@@ -158,15 +172,16 @@ ALL = (
         "rooms",
         "Ladders with many rooms and few, flat out",
         (Contender("4,000 rooms", "ladders", rooms=4000), Contender("100 rooms", "ladders", rooms=100)),
-        (cpu_a_move(), MOVES),
+        (cpu_a_move(Target(FLAT, "100 rooms")), MOVES),
     ),
     Scenario(
         "long",
         "50 games on 10,000 cells, 500 moves a second each at most",
         (LADDERS,),
         (
-            Metric("CPU µs a move, turns 1 to 2,000", cpu_around_turn(1, 2000)),
-            Metric("CPU µs a move, from turn 9,000", cpu_around_turn(9000, 1_000_000)),
+            Metric("CPU µs a move, turns 1 to 2,000", EARLY),
+            Metric("CPU µs a move, from turn 9,000", LATE),
+            Metric("late over early", ratio(LATE, EARLY), (Target(FLAT),)),
         ),
         rooms=50,
         flags=("--cells=10000", "--rate=500", "--warm-up=0"),
@@ -180,6 +195,7 @@ ALL = (
             Metric("RSS MB at the end", rss_after(1)),
             Metric("RSS MB half way", rss_after(0.5)),
             Metric("RSS MB after a tenth", rss_after(0.1)),
+            Metric("the end over half way", ratio(rss_after(1), rss_after(0.5)), (Target(1.02),)),
             Metric("games finished", field("games"), more_is_better=True),
         ),
         rooms=500,

@@ -59,8 +59,10 @@ pub(crate) enum Mail {
     Announce(Arc<str>),
     /// The operator ends the room for good.
     Close(Reply<()>),
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only a cluster sends it"))]
     Relayed(Box<Relayed>),
     /// This server may have lost its rooms to another, and only the store can say.
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only a cluster sends it"))]
     Doubt,
     /// The server is stopping, or cut off: everyone is to resume.
     Stop,

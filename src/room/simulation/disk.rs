@@ -20,6 +20,8 @@ pub(super) struct StoredRoom {
     /// Pruned and deleted ones too, for the checks.
     pub entries: Vec<Entry>,
     pub deleted: bool,
+    /// The seed in the latest vault, as hex.
+    pub live_seed: Option<String>,
     aliases: Vec<String>,
     epoch: Epoch,
     kept_from: u64,
@@ -129,6 +131,10 @@ impl Store for SimulatedStore {
     async fn append(&self, room: RoomId, epoch: Epoch, previous_seq: u64, append: Append) -> StoreResult<()> {
         self.call(|disk| {
             let stored = disk.owned(room, epoch, Some(previous_seq))?;
+            if let Some(entry) = append.entries.iter().rfind(|entry| !entry.private.is_empty()) {
+                let (_, seed) = std::str::from_utf8(&entry.private).unwrap().split_once("\"seed\":").unwrap();
+                stored.live_seed = seed.strip_prefix('"').map(|hex| hex[..64].into());
+            }
             stored.entries.extend(append.entries);
             stored.kept_from = append.prune_before.unwrap_or(stored.kept_from);
             stored.aliases.retain(|alias| Some(alias) != append.drop_alias.as_ref());

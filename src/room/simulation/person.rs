@@ -38,21 +38,18 @@ impl Subscriber for Ear {
 /// Invariants 2 and 5: an event is stored, and no message holds a seed that is still in use.
 fn check_fit_to_show(disk: &Disk, message: &[u8]) {
     let text = std::str::from_utf8(message).unwrap();
-    let seq = text.rsplit_once(",\"seq\":").and_then(|(_, end)| end.strip_suffix('}')?.parse::<usize>().ok());
-    if let Some(seq) = seq {
+    let (before, last) = text.rsplit_once(':').unwrap();
+    if before.ends_with(",\"seq\"")
+        && let Ok(seq) = last[..last.len() - 1].parse::<usize>()
+    {
         let stored = disk
             .rooms
             .iter()
             .any(|room| room.entries.get(seq - 1).is_some_and(|entry| entry.event == message));
         assert!(stored, "shown before it was stored: {text}");
     }
-    for room in &disk.rooms {
-        let vault = room.entries.iter().rev().find(|entry| !entry.private.is_empty()).unwrap();
-        if let Some((_, rest)) = std::str::from_utf8(&vault.private).unwrap().split_once("\"seed\":\"")
-            && !std::str::from_utf8(&vault.private).unwrap().contains("\"seed\":null")
-        {
-            assert!(!text.contains(&rest[..64]), "a live seed was shown: {text}");
-        }
+    for seed in disk.rooms.iter().filter_map(|room| room.live_seed.as_deref()) {
+        assert!(!text.contains(seed), "a live seed was shown: {text}");
     }
 }
 
