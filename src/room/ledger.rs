@@ -192,7 +192,7 @@ impl Ledger {
         if checkpoint && self.vault.history_from > 1 {
             self.unsaved.prune_before = Some(self.vault.history_from);
         }
-        let message = encode(&Numbered { event, seq: self.seq });
+        let message = encode(&Numbered::new(event, self.seq));
         self.unsaved.entries.push(Entry { event: message.clone(), private, checkpoint });
         message
     }

@@ -6,6 +6,7 @@ use crate::{Digest, Move, SealedHeader, Seat, Secret};
 
 message! {
     /// An event with its place in the room's history.
+    #[non_exhaustive]
     pub struct Numbered {
         /// The event.
         #[serde(flatten)]
@@ -159,5 +160,12 @@ message! {
         #[serde(other)]
         #[cfg_attr(feature = "schemars", schemars(skip))]
         Unknown,
+    }
+}
+
+impl Numbered {
+    /// `event`, as number `seq` of its room.
+    pub fn new(event: Event, seq: u64) -> Self {
+        Self { event, seq }
     }
 }

@@ -1,8 +1,8 @@
 //! The messages on the WebSocket: [`Command`]s from a client, [`Event`]s and [`Notice`]s from the server.
 //!
-//! Messages and their fields only ever grow. Make one from its `Default` or its constructor, and set the
-//! fields you need. A variant of an enum can gain fields too, in a new minor version before 1.0, so match
-//! it with `..`.
+//! Later versions add variants to the enums, and fields to the structs that are `#[non_exhaustive]`. Make
+//! such a struct from its `Default` or its constructor, and set the fields you need. The fields of a variant
+//! are fixed: a new one goes into [`Request`] or [`Numbered`], or makes a new notice.
 //!
 //! ```
 //! use ladders_protocol::wire::{Command, Join, Notice, Request, ServerMessage};

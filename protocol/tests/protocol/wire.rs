@@ -79,7 +79,7 @@ fn a_refusal_quotes_little_input_and_no_control_character() {
 #[test]
 fn messages_from_a_later_server_are_still_read() {
     let later = read(&json!({"type": "confetti", "seq": 9, "colour": "red"}));
-    assert_eq!(later, ServerMessage::Event(Numbered { event: Event::Unknown, seq: 9 }));
+    assert_eq!(later, ServerMessage::Event(Numbered::new(Event::Unknown, 9)));
     assert_eq!(read(&json!({"type": "weather", "rain": true})), ServerMessage::Notice(Notice::Unknown));
 
     let error = read(&json!({"type": "error", "code": "teapot", "message": "m", "retry": true}));
