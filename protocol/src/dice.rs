@@ -124,38 +124,64 @@ pub trait Dice: Send + Sync {
 #[derive(Clone, Debug)]
 pub struct SeededDice {
     key: Secret,
-    /// Words drawn, by seat. A generator is 40 times the size, and a server holds thousands of games.
-    drawn: Vec<u64>,
+    /// By seat.
+    streams: Vec<Stream>,
+}
+
+/// A seat's place in its stream. A whole generator is five times the size, and a server holds
+/// thousands of games.
+#[derive(Clone, Default)]
+struct Stream {
+    drawn: u64,
+    /// The block of the stream that the latest word came from.
+    block: [u32; 16],
+}
+
+impl Stream {
+    fn next_word(&mut self, key: &Secret, seat: Seat) -> u32 {
+        let index = (self.drawn % self.block.len() as u64) as usize;
+        if index == 0 {
+            let mut generator = ChaCha20Rng::from_seed(*key.expose());
+            generator.set_stream(seat as u64);
+            generator.set_word_pos(self.drawn.into());
+            self.block.fill_with(|| generator.next_u32());
+        }
+        self.drawn += 1;
+        self.block[index]
+    }
+}
+
+impl std::fmt::Debug for Stream {
+    /// Leaves out the block, which holds throws to come.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stream").field("drawn", &self.drawn).finish_non_exhaustive()
+    }
 }
 
 impl SeededDice {
     /// Dice that follow from `key` alone.
     pub fn new(key: Secret) -> Self {
-        Self { key, drawn: Vec::new() }
+        Self { key, streams: Vec::new() }
     }
 }
 
 impl Dice for SeededDice {
     fn throw(&mut self, seat: Seat, rule: &DiceRule) -> Vec<u32> {
-        if self.drawn.len() <= seat {
-            self.drawn.resize(seat + 1, 0);
+        if self.streams.len() <= seat {
+            self.streams.resize_with(seat + 1, Stream::default);
         }
-        let mut stream = ChaCha20Rng::from_seed(*self.key.expose());
-        stream.set_stream(seat as u64);
-        stream.set_word_pos(self.drawn[seat].into());
-        let dice = (0..rule.count).map(|_| draw_face(&mut stream, rule)).collect();
-        self.drawn[seat] = stream.get_word_pos() as u64;
-        dice
+        let stream = &mut self.streams[seat];
+        (0..rule.count).map(|_| draw_face(|| stream.next_word(&self.key, seat), rule)).collect()
     }
 }
 
-fn draw_face(stream: &mut ChaCha20Rng, rule: &DiceRule) -> u32 {
+fn draw_face(mut next_word: impl FnMut() -> u32, rule: &DiceRule) -> u32 {
     const WORDS: u64 = 1 << 32;
     let total = rule.total_weight().clamp(1, WORDS);
     // Words from here up would favour the first faces.
     let limit = WORDS - WORDS % total;
     let pick = loop {
-        let word = u64::from(stream.next_u32());
+        let word = u64::from(next_word());
         if word < limit {
             break word % total;
         }

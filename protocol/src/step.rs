@@ -24,6 +24,15 @@ pub struct Move {
     pub steps: Vec<Step>,
 }
 
+impl Move {
+    /// Like `clone_from`, which when derived would allocate anew.
+    pub(crate) fn overwrite_with(&mut self, Self { turn, seat, dice, from, to, steps }: &Self) {
+        (self.turn, self.seat, self.from, self.to) = (*turn, *seat, *from, *to);
+        self.dice.clone_from(dice);
+        self.steps.clone_from(steps);
+    }
+}
+
 /// One part of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]

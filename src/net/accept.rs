@@ -21,7 +21,7 @@ use tracing::Instrument as _;
 use super::Guard;
 use super::http_error::HttpError;
 use super::limits::Place;
-use super::outlet::Transport;
+use super::transport::Stream;
 
 /// Room for every client of a large server to come back at once. The system may allow less.
 const PENDING_CONNECTIONS: u32 = 16_384;
@@ -107,7 +107,7 @@ impl Acceptor {
         }
     }
 
-    async fn serve_http(&self, stream: impl Transport + 'static, peer: SocketAddr) -> io::Result<()> {
+    async fn serve_http(&self, stream: impl Stream + 'static, peer: SocketAddr) -> io::Result<()> {
         let routes = TowerToHyperService::new(self.router.clone());
         let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));

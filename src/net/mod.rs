@@ -18,6 +18,7 @@ mod prefix;
 mod screen;
 mod socket;
 pub(crate) mod tls;
+mod transport;
 mod upgrade;
 
 use std::net::SocketAddr;

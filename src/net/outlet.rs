@@ -13,6 +13,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
+use super::transport::Transport;
 use crate::room::{Farewell, Subscriber};
 
 /// A socket with this much unsent takes no more, and is told to resume. It is some 2,500 moves.
@@ -21,10 +22,6 @@ const MAX_BACKLOG: usize = 512 << 10;
 const MAX_CUES: u8 = 8;
 const REFUSAL: &[u8] = br#"{"type":"error""#;
 const TOO_SLOW: Farewell = Farewell::new(close::TRY_AGAIN, "too far behind; resume");
-
-pub(super) trait Transport: AsyncRead + AsyncWrite + Unpin + Send {}
-
-impl<T: AsyncRead + AsyncWrite + Unpin + Send> Transport for T {}
 
 /// Why a socket takes no more messages.
 #[derive(Clone, Debug)]
@@ -39,7 +36,7 @@ pub(super) enum Shut {
 pub(super) struct Outlet(Arc<Mutex<Inner>>);
 
 struct Inner {
-    transport: Box<dyn Transport>,
+    transport: Transport,
     /// Wakes the socket's own task, which writes whatever could not be written at once.
     waker: Waker,
     backlog: BytesMut,
@@ -92,16 +89,12 @@ impl Inner {
 
     /// Takes whole frames. What the transport does not take at once is kept.
     fn write(&mut self, frames: &[u8]) {
-        let mut context = Context::from_waker(&self.waker);
         let mut written = 0;
         if self.backlog.is_empty() {
-            match Pin::new(&mut self.transport).poll_write(&mut context, frames) {
-                Poll::Ready(Ok(count)) => written = count,
-                Poll::Ready(Err(_)) => return self.shut(Shut::Broken),
-                Poll::Pending => {}
+            match self.transport.write_now(&mut Context::from_waker(&self.waker), frames) {
+                Ok((count, flushed)) => (written, self.unflushed) = (count, !flushed),
+                Err(_) => return self.shut(Shut::Broken),
             }
-            self.unflushed =
-                !matches!(Pin::new(&mut self.transport).poll_flush(&mut context), Poll::Ready(Ok(())));
             if self.unflushed || written < frames.len() {
                 self.waker.wake_by_ref();
             }
@@ -112,7 +105,7 @@ impl Inner {
     fn poll_drain(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.waker.clone_from(context.waker());
         while !self.backlog.is_empty() {
-            match ready!(Pin::new(&mut self.transport).poll_write(context, &self.backlog))? {
+            match ready!(self.transport.stream().poll_write(context, &self.backlog))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 count => self.backlog.advance(count),
             }
@@ -120,7 +113,7 @@ impl Inner {
         }
         if self.unflushed {
             self.backlog = BytesMut::new();
-            ready!(Pin::new(&mut self.transport).poll_flush(context))?;
+            ready!(self.transport.stream().poll_flush(context))?;
             self.unflushed = false;
         }
         Poll::Ready(Ok(()))
@@ -128,7 +121,7 @@ impl Inner {
 }
 
 impl Outlet {
-    pub(super) fn new(transport: Box<dyn Transport>) -> Self {
+    pub(super) fn new(transport: Transport) -> Self {
         Self(Arc::new(Mutex::new(Inner {
             transport,
             waker: Waker::noop().clone(),
@@ -234,7 +227,7 @@ impl AsyncRead for Outlet {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0.lock().transport).poll_read(context, buffer)
+        self.0.lock().transport.stream().poll_read(context, buffer)
     }
 }
 
@@ -255,6 +248,6 @@ impl AsyncWrite for Outlet {
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0.lock().transport).poll_shutdown(context)
+        self.0.lock().transport.stream().poll_shutdown(context)
     }
 }

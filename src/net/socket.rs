@@ -15,7 +15,8 @@ use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::outlet::{Outlet, Shut, Transport};
+use super::outlet::{Outlet, Shut};
+use super::transport::Transport;
 use crate::room::Farewell;
 
 /// Well within the minute after which proxies cut a quiet socket.
@@ -39,7 +40,7 @@ pub(super) struct Socket {
 
 impl Socket {
     /// `early` is whatever was read beyond the HTTP request.
-    pub(super) async fn accept(transport: Box<dyn Transport>, early: Vec<u8>, max_message: usize) -> Self {
+    pub(super) async fn accept(transport: Transport, early: Vec<u8>, max_message: usize) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .write_buffer_size(0)

@@ -14,8 +14,8 @@ use tokio_util::task::TaskTracker;
 
 use super::Limits;
 use super::http_error::HttpError;
-use super::outlet::Transport;
 use super::socket::Socket;
+use super::transport::{Stream, Transport};
 
 /// Once the response has been sent, runs what `converse` makes of the socket.
 pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
@@ -43,14 +43,15 @@ pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
 }
 
 /// Takes a stream of our own out of hyper's wrapping, which frees hyper's buffer.
-fn unwrap(upgraded: Upgraded) -> (Box<dyn Transport>, Vec<u8>) {
-    fn unwrap_as<T: Transport + 'static>(
+fn unwrap(upgraded: Upgraded) -> (Transport, Vec<u8>) {
+    fn unwrap_as<T: Stream + 'static>(
         upgraded: Upgraded,
-    ) -> Result<(Box<dyn Transport>, Vec<u8>), Upgraded> {
+        wrap: fn(T) -> Transport,
+    ) -> Result<(Transport, Vec<u8>), Upgraded> {
         let parts = upgraded.downcast::<TokioIo<T>>()?;
-        Ok((Box::new(parts.io.into_inner()), parts.read_buf.to_vec()))
+        Ok((wrap(parts.io.into_inner()), parts.read_buf.to_vec()))
     }
-    unwrap_as::<TcpStream>(upgraded)
-        .or_else(unwrap_as::<TlsStream<TcpStream>>)
-        .unwrap_or_else(|upgraded| (Box::new(TokioIo::new(upgraded)), Vec::new()))
+    unwrap_as(upgraded, Transport::Tcp)
+        .or_else(|upgraded| unwrap_as(upgraded, |tls: TlsStream<TcpStream>| Transport::Other(Box::new(tls))))
+        .unwrap_or_else(|upgraded| (Transport::Other(Box::new(TokioIo::new(upgraded))), Vec::new()))
 }

@@ -193,6 +193,8 @@ impl Ledger {
             self.unsaved.prune_before = Some(self.vault.history_from);
         }
         let message = encode(&Numbered::new(event, self.seq));
+        // Nearly every step has one entry, and a `Vec` would make room for four.
+        self.unsaved.entries.reserve_exact(1);
         self.unsaved.entries.push(Entry { event: message.clone(), private, checkpoint });
         message
     }

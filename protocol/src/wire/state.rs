@@ -203,7 +203,7 @@ impl State {
                 _ => {}
             }
         }
-        self.last_move = Some(played.clone());
+        self.last_move.get_or_insert_with(|| played.clone()).overwrite_with(played);
     }
 
     fn forget_game(&mut self) {
