@@ -1,5 +1,7 @@
 //! Stores all waiting appends with one statement, which also checks each one's epoch and `seq`.
 
+use std::time::{Duration, Instant};
+
 use futures::future::join_all;
 use tokio::sync::{mpsc, oneshot};
 use tokio_postgres::error::SqlState;
@@ -41,6 +43,10 @@ const APPEND: &str = "
     )
     SELECT number FROM accepted";
 
+/// A plan made for a table of one or two rooms reads every room for each append. PostgreSQL would keep it
+/// until it next analyses the table, which can be a minute into a rush.
+const PLAN_LIFETIME: Duration = Duration::from_secs(2);
+
 pub(super) struct Pending {
     pub room: RoomId,
     pub epoch: Epoch,
@@ -55,10 +61,14 @@ pub(super) async fn carry(
     mut queue: mpsc::Receiver<Pending>,
     closing: CancellationToken,
 ) {
-    let mut pending = Vec::new();
+    let (mut pending, mut planned_at) = (Vec::new(), Instant::now());
     while batch::gather(&mut queue, &closing, &mut pending).await {
         // Whoever has stopped waiting will claim the room again, and needs nothing stored.
         pending.retain(|waiting| !waiting.reply.is_closed());
+        if pending.len() > 1 && planned_at.elapsed() > PLAN_LIFETIME {
+            pool.forget_plans();
+            planned_at = Instant::now();
+        }
         let outcomes = match store(&pool, &node, &pending).await {
             Ok(outcomes) => outcomes,
             Err(fault) if is_about_one_row(&fault) => {

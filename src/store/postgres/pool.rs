@@ -101,6 +101,11 @@ impl Pool {
         Err(fault)
     }
 
+    /// Each statement is prepared again at its next use, for the tables as large as they are then.
+    pub(super) fn forget_plans(&self) {
+        self.0.manager().statement_caches.clear();
+    }
+
     pub(super) fn close(&self) {
         self.0.close();
     }
