@@ -4,6 +4,7 @@ mod files;
 mod import;
 mod journal;
 mod nodes;
+mod plans;
 mod records;
 mod rooms;
 mod security;
