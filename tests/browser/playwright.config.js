@@ -11,7 +11,7 @@ if (!executablePath)
 
 export default defineConfig({
   outputDir: join(tmpdir(), "ladders-browser-tests"),
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,

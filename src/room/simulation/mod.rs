@@ -25,7 +25,8 @@ use super::sweeper::sweep_once;
 use super::{Forecast, Forecaster, House, Policy, Reception, Rooms, Workshop};
 use crate::store::Identity;
 
-const STEPS: usize = 120;
+/// How long runs are, in turn. Most are short, so that there can be thousands.
+const STEPS: [usize; 5] = [120, 40, 40, 40, 40];
 const MINUTE: Duration = Duration::from_mins(1);
 
 struct PlainWorkshop;
@@ -174,7 +175,7 @@ async fn run(seed: u64) -> Arc<Mutex<Disk>> {
     let mut world = World::boot(chance.clone(), Arc::default(), Arc::default());
     let mut people: Vec<Person> = (0..4).map(|_| Person::new(chance.secret())).collect();
     let (quick, mut code) = (chance.one_in(5), String::new());
-    for _ in 0..STEPS {
+    for _ in 0..STEPS[seed as usize % STEPS.len()] {
         let index = chance.below(people.len());
         people[index].read().await;
         match chance.below(100) {
