@@ -20,6 +20,7 @@ from websockets.asyncio.client import ClientConnection, connect
 PLAYERS = 4
 ROOMS = 500
 SECONDS = 5
+QUIET_SECONDS = 9
 
 Table = list[ClientConnection]
 
@@ -108,6 +109,11 @@ async def measure(arguments: argparse.Namespace, relayed: bool) -> None:
         for name, pids in parts.items():
             cost = (cpu_seconds(pids) - began[name]) * 1e6 / moves
             print(f"  {name}: {cost:.0f} µs of CPU a move, at {moves / SECONDS:.0f} moves a second")
+        began = {name: cpu_seconds(pids) for name, pids in parts.items()}
+        await asyncio.sleep(QUIET_SECONDS)
+        for name, pids in parts.items():
+            cost = (cpu_seconds(pids) - began[name]) * 1e6 / ROOMS / QUIET_SECONDS
+            print(f"  {name}: {cost:.0f} µs of CPU a second for each quiet room")
 
 
 def main() -> None:
