@@ -6,7 +6,7 @@ use super::*;
 const METER: &str = "
     ALTER TABLE ladders.rooms SET (autovacuum_enabled = off);
     CREATE TABLE public.meter (id serial, entries bigint);
-    CREATE FUNCTION public.note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    CREATE FUNCTION public.note() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN
         INSERT INTO public.meter (entries) SELECT pg_stat_get_xact_tuples_returned('ladders.rooms_pkey'::regclass);
         RETURN NULL;
     END $$;
