@@ -45,7 +45,7 @@ test("the host sets the rules, and a refused change loses nothing", async ({ dev
   await host(page, "Ana");
   await press(page, "House rules");
   await page.getByRole("button", { name: "Lively" }).click();
-  await page.getByLabel("Landing on a rival").check();
+  await page.getByLabel("A snake or ladder that ends on another").check();
   await page.getByLabel("Start cell").fill("4");
   await page.getByText("Special cells and dice").click();
   await page.getByLabel("Cells that cost a turn").fill("12, 40");
@@ -55,7 +55,7 @@ test("the host sets the rules, and a refused change loses nothing", async ({ dev
   await page.getByLabel("Start cell").fill("0");
   await press(page, "Use these rules");
   await expect(page.locator(".sentences")).toContainText(
-    /bounces back.*A six earns.*Landing on a rival.*Miss a turn on 12 and 40/,
+    /bounces back.*A six earns.*ends on another.*Miss a turn on 12 and 40/,
   );
   await expect(page.locator(".plan .special")).toHaveCount(2);
 
@@ -172,12 +172,37 @@ test("a player's menu stays under the host's finger while moves arrive", async (
   await fromMenu(ana, "Move up", { menu: "Options for Bo" });
   await press(ana, "Start the game");
   await expect(bo).toHaveTitle(/Your turn/);
+  await expect(ana.getByRole("heading", { name: "Bo’s turn" })).toBeVisible();
   await ana.locator(".players").getByRole("button", { name: "Options for Bo" }).hover();
   await ana.mouse.down();
   await throwOnce([bo]);
   await expect(ana.locator(".players [aria-current]")).toContainText("Ana");
   await ana.mouse.up();
   await expect(ana.locator("dialog").getByRole("button", { name: "Mute" })).toBeVisible();
+});
+
+test("nothing in the lobby moves or is replaced under the host's finger", async ({ device }) => {
+  const [ana, bo, cy] = [await device(PHONE), await device(), await device()];
+  let answer;
+  const answered = new Promise((resolve) => {
+    answer = resolve;
+  });
+  await ana.route("**/api/boards/analyze", (route) => answered.then(() => route.continue()));
+  const invite = await host(ana, "Ana");
+  const height = () => ana.evaluate(() => document.fonts.ready.then(() => document.documentElement.scrollHeight));
+  const before = await height();
+  answer();
+  await expect(ana.locator(".length")).toContainText("minutes");
+  expect(await height()).toBe(before);
+
+  await press(ana, "Add a bot");
+  const button = (name) => ana.getByRole("button", { name }).elementHandle();
+  const buttons = [await button("Start the game"), await button("Room menu")];
+  await join(bo, invite, "Bo");
+  await join(cy, invite, "Cy", "Just watch");
+  await expect(ana.locator(".seats")).toContainText("Bo");
+  await expect(ana.getByRole("img", { name: "1 watching" })).toBeVisible();
+  for (const one of buttons) expect(await one.evaluate((element) => element.isConnected)).toBe(true);
 });
 
 test("strangers meet by quick match, and a third finds their game at home and never learns its code", async ({

@@ -82,18 +82,13 @@ export async function homeScreen(main, signal) {
     ),
   );
   const pitch = h("div", { class: "pitch" }, h("h1", {}, t("home.title")), h("p", {}, t("home.tagline")));
-  fill(
-    main,
-    h(
-      "div",
-      { class: "home" },
-      h("div", { class: "hero" }, pitch, cover(signal), ways),
-      h("div", { class: "shelves" }, current, others, past, more),
-    ),
-  );
+  const home = h("div", { class: "home" }, h("div", { class: "hero" }, pitch, cover(signal), ways));
+  fill(main, home);
 
-  showOwnGames(current, past);
+  const ownGames = showOwnGames(current, past);
   const info = await serverInfo();
   quick.hidden = info?.quick_match === false;
-  showPublicGames(others, info?.lists ?? false);
+  // The cards come together, as one that came later would move the others under a finger.
+  await Promise.all([ownGames, showPublicGames(others, info?.lists ?? false)]);
+  home.append(h("div", { class: "shelves" }, current, others, past, more));
 }

@@ -12,6 +12,9 @@ import { boardTitle, t } from "../text/text.js";
 const lengthText = (minutes, players) =>
   typeof minutes === "number" ? t("board.minutes", { count: Math.max(1, Math.round(minutes)), players }) : "";
 
+/** Takes the space of a length that is not known yet, so that nothing moves under a finger when it is. */
+export const roomForLength = () => h("span", { class: "to-come", "data-like": lengthText(10, 2) });
+
 /** How long a game typically takes, or nothing if the server cannot say.
  * @param {Wire.Board} board @param {Wire.Rules | undefined} rules @param {number} players */
 export async function typicalLength(board, rules, players) {
@@ -30,8 +33,8 @@ export async function openBoards(session) {
   };
   /** @param {Wire.Board} board @param {string} title @param {() => void} onclick @param {string} [length] */
   const option = (board, title, onclick, length) => {
-    const minutes = h("span", {}, length);
-    if (!length) typicalLength(board, rules, players).then((text) => fill(minutes, text));
+    const minutes = h("span", {}, length || roomForLength());
+    if (!length) typicalLength(board, rules, players).then((text) => text && fill(minutes, text));
     const attributes = { class: "option", "aria-pressed": `${title === current}`, onclick };
     const picture = h("span", { "aria-hidden": "true" }, thumbnail(board));
     return h(

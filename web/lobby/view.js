@@ -12,7 +12,7 @@ import { seatButton } from "../room/menu.js";
 import { seatTags } from "../table/players.js";
 import { rematchButton } from "../table/result.js";
 import { boardTitle, t } from "../text/text.js";
-import { openBoards, typicalLength } from "./boards.js";
+import { openBoards, roomForLength, typicalLength } from "./boards.js";
 import { inviteCard } from "./invite.js";
 import { openRules, rulesInWords } from "./rules.js";
 import { openSettings, timerText } from "./settings.js";
@@ -133,7 +133,9 @@ export function lobbyView(session, signal) {
     const { board, rules, players } = state;
     const count = state.quick ? state.max_seats : Math.max(2, players.length);
     redraw(seats, [players, state.host, state.muted, state.max_seats, state.rematch, away], () => seating(session));
-    redraw(next, [isHost, players, state.phase, state.rematch, botsOffered], () => nextStep(session));
+    // Not every change of seats: a new button would lose the press that is under way.
+    const table = [players.length >= 2, session.seats.length > 0];
+    redraw(next, [isHost, table, state.phase, state.rematch, botsOffered], () => nextStep(session));
     const settings = [board, rules, state.title, state.turn_seconds, state.locked];
     redraw(game, [settings, isHost, preferences.chutes], () => plan(session, length));
     redraw(length, [board, rules, count], () => {
@@ -143,10 +145,10 @@ export function lobbyView(session, signal) {
       const question = ++asked;
       const ask = async () => {
         const text = question === asked && !signal.aborted && (await typicalLength(board, rules, count));
-        if (question === asked) fill(length, text);
+        if (question === asked) fill(length, text || roomForLength());
       };
       setTimeout(ask, sameGame ? 400 : 0);
-      return sameGame && length.textContent;
+      return sameGame ? [...length.childNodes] : roomForLength();
     });
   };
   session.listen(update, signal);

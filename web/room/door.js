@@ -1,7 +1,7 @@
 // What an invite opens on. Someone who has been in the room goes straight back in.
 
 import { drawToken } from "../board/token.js";
-import { ApiError, fetchJson } from "../page/api.js";
+import { ApiError, fetchJson, serverInfo } from "../page/api.js";
 import { button, h } from "../page/dom.js";
 import { field, form, submitButton } from "../page/fields.js";
 import { showMessage, showWaiting } from "../page/message.js";
@@ -57,7 +57,8 @@ export const doorScreen = (room, watchOnly) => async (main, signal) => {
   if (watchOnly || pass?.role === "spectator") return watchScreen(room)(main, signal);
   showWaiting(t("connecting"));
   try {
-    const summary = await fetchJson(`rooms/${room}`);
+    // The lobby is then drawn whole, and nothing in it moves later.
+    const [summary] = await Promise.all([fetchJson(`rooms/${room}`), serverInfo()]);
     if (!signal.aborted) showInvitation(room, summary);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

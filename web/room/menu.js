@@ -134,28 +134,27 @@ function openRoomMenu(session) {
 
 /** @param {Session} session @param {AbortSignal} signal */
 export function roomTools(session, signal) {
-  const tools = h("div", { class: "toolbar" });
+  // Drawn apart, so that a changing audience replaces no button under a finger.
+  const [invite, crowd, mute] = [0, 1, 2].map(() => h("div", { class: "contents" }));
   const update = () => {
     const { sound, hideCode } = preferences;
     const { audience, room, watchCode, state } = session;
     const code = room !== watchCode && !state.quick && state.phase !== "lobby";
     const watching = t("room.audience", { count: audience });
-    redraw(tools, [sound, hideCode, audience, code], () => [
-      code &&
-        button(hideCode ? t("invite.short") : room, () => openInvite(session), {
-          class: "chip",
-          title: t("invite.title"),
-        }),
-      audience > 0 &&
-        h("span", { class: "audience", role: "img", "aria-label": watching, title: watching }, icon("eye"), audience),
+    const chip = { class: "chip", title: t("invite.title") };
+    const figure = { class: "audience", role: "img", "aria-label": watching, title: watching };
+    const label = hideCode ? t("invite.short") : room;
+    redraw(invite, [label, code], () => code && button(label, () => openInvite(session), chip));
+    redraw(crowd, audience, () => audience > 0 && h("span", figure, icon("eye"), audience));
+    redraw(mute, sound, () =>
       iconButton(sound ? "sound" : "muted", t("prefer.sound"), () => prefer({ sound: !sound }), {
         "aria-pressed": `${sound}`,
       }),
-      iconButton("more", t("menu.title"), () => openRoomMenu(session)),
-    ]);
+    );
   };
   session.listen(update, signal);
   addEventListener("preferences", update, { signal });
   update();
-  return tools;
+  const menu = iconButton("more", t("menu.title"), () => openRoomMenu(session));
+  return h("div", { class: "toolbar" }, invite, crowd, mute, menu);
 }
