@@ -53,11 +53,34 @@ impl From<StoreError> for Unusable {
     }
 }
 
+/// A claim on the database's `-lock` file.
+struct Lock(File);
+
+impl Lock {
+    fn take(database: &Path) -> Result<Self, Unusable> {
+        let file = private_file().create(true).open(beside(&database.canonicalize()?, "-lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file)),
+            Err(TryLockError::WouldBlock) => Err(Unusable::InUse),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+}
+
+impl Drop for Lock {
+    /// Closing is not enough: a child process that another thread is just starting shares the file, and its lock.
+    fn drop(&mut self) {
+        if let Err(error) = self.0.unlock() {
+            tracing::warn!(%error, "cannot unlock the database");
+        }
+    }
+}
+
 /// A database that this process alone writes to.
 pub(super) struct Database {
     pub connection: Connection,
     /// Declared after the connection, so that it outlives it.
-    _lock: Option<File>,
+    _lock: Option<Lock>,
 }
 
 impl Database {
@@ -70,11 +93,7 @@ impl Database {
     /// Opens a file that exists. It may be empty.
     pub(super) fn open(path: &Path) -> Result<Self, Unusable> {
         let mut connection = inspect(path)?;
-        let lock = private_file().create(true).open(beside(&path.canonicalize()?, "-lock"))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Unusable::InUse,
-            TryLockError::Error(error) => error.into(),
-        })?;
+        let lock = Lock::take(path)?;
         if connection.is_readonly("main")? {
             return Err(Unusable::Other("it is read-only".into()));
         }
@@ -209,4 +228,21 @@ fn migrate(connection: &mut Connection) -> Result<(), Unusable> {
         transaction.commit()?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_ends_although_a_child_process_shares_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("ladders.db");
+        create(&path).unwrap();
+        let lock = Lock::take(&path).unwrap();
+        let _inherited = lock.0.try_clone().unwrap();
+        assert!(matches!(Lock::take(&path), Err(Unusable::InUse)));
+        drop(lock);
+        assert!(Lock::take(&path).is_ok());
+    }
 }
