@@ -4,8 +4,9 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
-const executablePath =
-  process.env.LADDERS_CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+// The shell has no windows of its own to draw, and runs these tests in two thirds of the time.
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+const executablePath = process.env.LADDERS_CHROMIUM ?? NAMES.flatMap(onPath).find(existsSync);
 if (!executablePath)
   throw new Error("The browser tests need Chromium: put it on PATH, or name it in LADDERS_CHROMIUM.");
 
