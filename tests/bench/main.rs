@@ -38,7 +38,7 @@ fn count(value: &Value) -> u64 {
 
 #[tokio::test]
 async fn games_end_and_start_again_and_every_move_reaches_every_socket() {
-    let server = TestServer::start().await;
+    let server = TestServer::with(&["--database", ":memory:"]).await;
     let report =
         report(&server, "--rooms=2 --players=3 --spectators=5 --cells=5 --shuffle --max-lag=4 --seconds=3")
             .await;

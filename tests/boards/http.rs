@@ -90,9 +90,10 @@ async fn an_editor_learns_what_is_wrong_with_its_board() {
 #[tokio::test]
 async fn a_generated_board_can_be_drawn_and_played() {
     let server = TestServer::start().await;
-    let made = post(&server, "generate", json!({"mean": 30})).await;
+    let drawn = post(&server, "generate", json!({})).await;
+    assert_eq!(post(&server, "generate", json!({"seed": drawn["seed"]})).await, drawn);
+    let made = post(&server, "generate", json!({"mean": 30, "seed": 1})).await;
     assert_near(made["mean"].as_f64().unwrap(), 30.0, 0.6);
-    assert_eq!(post(&server, "generate", json!({"mean": 30, "seed": made["seed"]})).await, made);
 
     let wish = json!({"board": made["board"], "title": "<b>", "heat": true, "route": true});
     let picture = send(&server, "render", wish.to_string().as_bytes()).await;

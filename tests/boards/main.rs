@@ -13,7 +13,13 @@ mod refusals;
 mod solving;
 
 use ladders::protocol::{Board, Course, Game, Secret, SeededDice};
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 fn course(board: &Board, rules: Value) -> Course {
     Course::new(board.clone(), serde_json::from_value(rules).unwrap()).unwrap()

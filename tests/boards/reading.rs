@@ -112,7 +112,7 @@ fn a_title_row_survives_an_old_encoding() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 6_000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(6_000))]
 
     #[test]
     fn a_damaged_file_gives_a_board_or_a_problem(

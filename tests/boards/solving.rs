@@ -128,7 +128,7 @@ fn puzzles() -> impl Strategy<Value = Plain> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3_000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(3_000))]
 
     #[test]
     fn the_route_is_legal_and_as_short_as_a_depth_first_search_finds(plain in puzzles()) {

@@ -27,7 +27,7 @@ async fn every_client_sees_one_gapless_history_through_every_fault() {
         crowd.spread_out().await;
 
         let since = Instant::now();
-        rig.nodes[second].signal("STOP").await;
+        rig.nodes[second].freeze().await;
         recovers(&crowd, "SIGSTOP", since).await;
         rig.nodes[second].signal("CONT").await;
         rig.until_health(second, 200).await;

@@ -1,6 +1,7 @@
 //! One room, while its owner or a service fails.
 
 use serde_json::{Value, json};
+use tokio::task::block_in_place;
 
 use crate::harness::{Socket, Table};
 use crate::rig::Rig;
@@ -65,7 +66,7 @@ async fn a_frozen_owner_that_wakes_shows_nothing_that_is_not_stored() {
     tokio::join!(table.start(), quiet.start());
     let mut old_tab = rig.nodes[0].resume(&table.players[0]).await;
     let mut bystander = rig.nodes[0].enter(json!({"type": "watch", "room": quiet.room()})).await;
-    rig.nodes[0].signal("STOP").await;
+    rig.nodes[0].freeze().await;
     old_tab.send(json!({"type": "resign"})).await;
     tokio::join!(insist(&mut table), insist(&mut quiet));
     rig.nodes[0].signal("CONT").await;
@@ -80,17 +81,13 @@ async fn a_frozen_owner_that_wakes_shows_nothing_that_is_not_stored() {
     }
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn while_a_service_is_down_commands_are_retryable_and_readiness_fails() {
     let Some(mut rig) = Rig::start(2).await else { return };
     let mut table = rig.table(&[1, 1], json!({})).await;
     table.start().await;
     for service in ["postgres", "nats"] {
-        if service == "nats" {
-            rig.nats.stop()
-        } else {
-            rig.postgres.stop()
-        }
+        block_in_place(|| if service == "nats" { rig.nats.stop() } else { rig.postgres.stop() });
         rig.until_health(0, 503).await;
         rig.until_health(1, 503).await;
         let player = table.players.iter_mut().find(|player| player.my_turn().is_some()).unwrap();
@@ -101,11 +98,7 @@ async fn while_a_service_is_down_commands_are_retryable_and_readiness_fails() {
         );
         assert_eq!(rig.nodes[1].socket().await.refused(player.way_back()).await, "unavailable");
 
-        if service == "nats" {
-            rig.nats.restart()
-        } else {
-            rig.postgres.restart()
-        }
+        block_in_place(|| if service == "nats" { rig.nats.restart() } else { rig.postgres.restart() });
         rig.until_health(0, 200).await;
         rig.until_health(1, 200).await;
         insist(&mut table).await;

@@ -115,7 +115,11 @@ impl Crowd {
             let players = players.expect("every game finishes").unwrap();
             let from = players[0].all("shuffling")[0]["seq"].as_u64().unwrap() - 1;
             let history = players[0].events_after(from);
-            players.iter().for_each(|player| assert_eq!(player.events_after(from), history));
+            for player in &players {
+                // Someone whose first `welcome` was lost came in later, by a snapshot.
+                let from = from.max(player.seen[0]["seq"].as_u64().unwrap());
+                assert_eq!(player.events_after(from), players[0].events_after(from));
+            }
             let mut shown = Vec::new();
             for event in &history {
                 match event["type"].as_str().unwrap() {

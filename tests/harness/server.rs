@@ -118,7 +118,17 @@ impl TestServer {
         answer.json()
     }
 
-    /// Sends a signal by its name, such as `STOP`.
+    /// SIGSTOP, and waits until it has taken hold: on a busy machine, threads run on after `kill` returns.
+    #[cfg(unix)]
+    pub async fn freeze(&self) {
+        use rustix::process::{Pid, WaitOptions, waitpid};
+        self.signal("STOP").await;
+        let pid = Pid::from_raw(self.pid().cast_signed());
+        let changed = async || waitpid(pid, WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap();
+        assert!(super::eventually("the server is frozen", changed).await.1.stopped());
+    }
+
+    /// Sends a signal by its name, such as `CONT`.
     pub async fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.pid());
         assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());

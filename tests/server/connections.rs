@@ -31,8 +31,8 @@ async fn a_player_who_dropped_gets_the_missed_move_once_with_the_true_clock() {
     let mut table = Table::playing(&server, 2, json!({"turn_seconds": 600})).await;
     let mut dropped = table.players.remove(1);
     dropped.close().await;
-    let moved = table.throw().await;
     table.host().until_that(away(json!([dropped.id()]))).await;
+    let moved = table.throw().await;
 
     let mut back = server.resume(&dropped).await;
     assert_eq!((&back.welcome["seq"], back.welcome.get("state")), (&json!(dropped.seq), None));

@@ -65,6 +65,8 @@ async fn write(folder: &Path) {
     let expected =
         json!({"tokens": tokens, "state": table.players[0].state, "earlier": earlier, "removed": heckler});
     assert!(server.terminate().await.success());
+    // A shutdown does not wait long for a slow disk, and then leaves part of the data in the write-ahead log.
+    rusqlite::Connection::open(server.database()).unwrap().execute_batch("PRAGMA wal_checkpoint").unwrap();
     std::fs::copy(server.database(), folder.join("ladders.db")).unwrap();
     std::fs::write(folder.join("expected.json"), expected.to_string()).unwrap();
     std::fs::write(folder.join("record.json"), record.to_string()).unwrap();

@@ -69,6 +69,7 @@ async fn two_terminals_play_a_whole_game_while_a_third_watches() {
     ana.press("r");
     bo.press("r");
     ana.shows("Waiting for Bo to throw").await;
+    bo.shows("Your turn").await;
     bo.press("xy");
     ana.shows("Played on").await;
     ana.press("q");

@@ -68,10 +68,13 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
         #[test]
         fn the_focus_is_in_sight_and_no_square_is_cut(
             cells in 2..=10_000_u32, focus in 1..=10_000_u32, width in 8..300_u16, height in 2..100_u16,
