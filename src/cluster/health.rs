@@ -80,10 +80,8 @@ pub(super) async fn watch_isolation(node: Arc<Node>) {
         since = isolated.then(|| since.unwrap_or_else(Instant::now));
         if since.take_if(|since| since.elapsed() >= ISOLATED_FOR).is_some() {
             tracing::warn!("this node is cut off from its cluster, and sends its sockets away");
-            let relays: Vec<_> = node.relays.lock().values().cloned().collect();
-            // A relay that is gone has no sockets.
-            let stop_relays = futures::future::join_all(relays.iter().map(|relay| relay.send(Mail::Stop)));
-            tokio::join!(stop_relays, node.rooms.tell_all(|| Mail::Stop));
+            node.cut_off.notify_waiters();
+            node.rooms.tell_all(|| Mail::Stop).await;
         }
     }
 }

@@ -18,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 use async_trait::async_trait;
 use ladders_protocol::wire::{Refusal, RoomSummary};
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
 use self::bus::Bus;
@@ -55,6 +55,7 @@ impl Joined {
             rooms,
             relays: Mutex::default(),
             holds_lease: AtomicBool::new(true),
+            cut_off: Notify::new(),
             leaving: CancellationToken::new(),
         });
         let refused = |error| OpenError::new(format!("cannot subscribe on NATS: {error}"));
@@ -73,6 +74,8 @@ struct Node {
     rooms: Rooms,
     relays: Mutex<HashMap<RoomId, Door>>,
     holds_lease: AtomicBool,
+    /// Ends every relay, also one that is waiting for the store.
+    cut_off: Notify,
     leaving: CancellationToken,
 }
 

@@ -76,9 +76,13 @@ pub(super) async fn run(node: Arc<Node>, room: RoomId, owner: String, mut mailbo
         visitors: BTreeMap::new(),
         fanout: Fanout::default(),
     };
-    let farewell = relay.serve(&mut mailbox).await.err().unwrap_or(RESTARTING);
+    let node = relay.node.clone();
+    let farewell = tokio::select! {
+        ending = relay.serve(&mut mailbox) => ending.err().unwrap_or(RESTARTING),
+        () = node.cut_off.notified() => RESTARTING,
+    };
     relay.fanout.deliver(relay.visitors.keys().map(|visit| Delivery::Dismiss(*visit, farewell.clone())));
-    relay.node.relays.lock().remove(&room);
+    node.relays.lock().remove(&room);
 }
 
 impl Relay {
@@ -91,7 +95,7 @@ impl Relay {
                     Ok(bulletin) => self.receive(bulletin).await?,
                     Err(_) => tracing::warn!(room = self.room, "a bulletin from another node cannot be read"),
                 },
-                mail = mailbox.recv(), if self.outbox.has_room() => self.read(mail.ok_or(RESTARTING)?)?,
+                mail = mailbox.recv(), if self.outbox.has_room() => self.read(mail.ok_or(RESTARTING)?),
                 () = sleep_until(self.deadline()) => {
                     if self.visitors.is_empty() && self.outbox.is_empty() && self.wrote_at.elapsed() >= PROBE_EVERY {
                         return Ok(());
@@ -116,20 +120,26 @@ impl Relay {
             Link::Linked { .. } if self.outbox.deadline().is_some_and(|at| at <= now) => self.lose_link(),
             Link::Linked { .. } => self.submit(Item::Errand(Errand::Probe)),
             Link::Seeking { since, .. } if now > since + GIVE_UP_AFTER => return Err(RESTARTING),
-            Link::Seeking { since, ref mut retry_at, .. } => {
-                let retry = now >= *retry_at;
-                if retry {
-                    *retry_at = now + (now - since).clamp(FIRST_RETRY, LONGEST_RETRY);
-                }
+            Link::Seeking { retry_at, .. } => {
                 while let Some(item) = self.outbox.next_overdue(now) {
                     self.refuse(item);
                 }
-                if retry && self.node.bus.is_connected() {
-                    self.seek().await?;
+                if now >= retry_at {
+                    if self.node.bus.is_connected() {
+                        self.seek().await?;
+                    }
+                    self.rest();
                 }
             }
         }
         Ok(())
+    }
+
+    /// Counts from the end of an attempt: a silent store takes seconds over each, and the mail needs its turn.
+    fn rest(&mut self) {
+        if let Link::Seeking { since, retry_at, .. } = &mut self.link {
+            *retry_at = Instant::now() + since.elapsed().clamp(FIRST_RETRY, LONGEST_RETRY);
+        }
     }
 
     /// A room that nobody owns is sought on this node, which then claims it.
@@ -189,7 +199,7 @@ impl Relay {
         }
     }
 
-    fn read(&mut self, mail: Mail) -> Step {
+    fn read(&mut self, mail: Mail) {
         let through_here = |visit| VisitId { relay: self.id, ..visit };
         match mail {
             Mail::Enter(mut arrival) => {
@@ -212,11 +222,9 @@ impl Relay {
                 questions::describe(&self.node, &self.owner, self.room, watch_only, reply)
             }
             Mail::Close(reply) => questions::close(&self.node, &self.owner, self.room, reply),
-            Mail::Stop => return Err(RESTARTING),
             // These go to a node's own rooms only.
-            Mail::Announce(_) | Mail::Relayed(_) | Mail::Doubt => {}
+            Mail::Announce(_) | Mail::Relayed(_) | Mail::Doubt | Mail::Stop => {}
         }
-        Ok(())
     }
 
     fn submit(&mut self, item: Item) {
@@ -280,6 +288,7 @@ impl Relay {
         }
         while self.seq < seq {
             let Ok(events) = self.node.store.events(self.room, self.seq, CATCH_UP_PAGE).await else {
+                self.rest();
                 return Ok(false);
             };
             if events.is_empty() {

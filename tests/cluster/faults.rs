@@ -18,7 +18,8 @@ async fn every_client_sees_one_gapless_history_through_every_fault() {
     assert_eq!(rig.owners(), 3);
     recovers(&crowd, "no fault", Instant::now()).await;
     for round in 0..rounds {
-        let [first, second, third] = [0, 1, 2].map(|node| (node + round) % 3);
+        // Backwards, since the round before ended by taking all rooms from its first and second.
+        let [first, second, third] = [0, 1, 2].map(|node| (node + 2 * round) % 3);
 
         let since = Instant::now();
         rig.nodes[first].kill().await;

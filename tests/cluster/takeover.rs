@@ -105,3 +105,26 @@ async fn while_a_service_is_down_commands_are_retryable_and_readiness_fails() {
     }
     assert_eq!(table.host().all("moved").len(), 2);
 }
+
+#[tokio::test]
+async fn a_relay_that_waits_for_a_silent_database_answers_every_command_and_then_lets_go() {
+    let Some(mut rig) = Rig::start(2).await else { return };
+    let mut table = rig.table(&[1, 1], json!({})).await;
+    table.start().await;
+    rig.to_postgres[1].set_whole(false);
+    rig.nodes[0].kill().await;
+    let player = table.host();
+    assert_eq!(player.refused(json!({"type": "roll", "turn": 1})).await, "unavailable");
+
+    // With one look-up between each two answers, the relay would give up before it came to the last.
+    for _ in 0..60 {
+        player.send(json!({"type": "roll", "turn": 1})).await;
+    }
+    for _ in 0..60 {
+        assert_eq!(player.until("error").await["code"], "unavailable");
+    }
+
+    rig.nodes[0].restart().await;
+    assert_eq!(player.closed().await, Some(1012));
+    assert!(rig.nodes[1].log().contains("sends its sockets away"));
+}
