@@ -155,6 +155,14 @@ test("a host on localhost is given an invite for the Wi-Fi, with help", async ({
   await expect.poll(() => page.getByAltText("QR code").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
 });
 
+test("a list that never comes does not keep the rest of the home screen away", async ({ device }) => {
+  const page = await device();
+  await page.route("**/api/games", () => {});
+  await page.goto("/");
+  await expect(page.getByRole("button", { name: "Host without playing" })).toBeVisible();
+  await expect(page.getByText("No public game is on")).toBeHidden();
+});
+
 test("a wrong code and a missing replay say so", async ({ device }) => {
   const page = await device(PHONE);
   page.expectedErrors = /404/;

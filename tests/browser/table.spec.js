@@ -66,6 +66,13 @@ test("the host sets the rules, and a refused change loses nothing", async ({ dev
     /Long.*About \d+ minutes for 2/,
   ]);
   await expectAccessible(page);
+
+  // Last, since bumping is simulated, and the lengths above would wait for it.
+  await press(page, "Close");
+  await press(page, "House rules");
+  await page.getByLabel("Landing on a rival").check();
+  await press(page, "Use these rules");
+  await expect(page.locator(".sentences")).toContainText("Landing on a rival");
 });
 
 test("a teacher hosts a class without playing", async ({ device }) => {
@@ -181,7 +188,7 @@ test("a player's menu stays under the host's finger while moves arrive", async (
   await expect(ana.locator("dialog").getByRole("button", { name: "Mute" })).toBeVisible();
 });
 
-test("nothing in the lobby moves or is replaced under the host's finger", async ({ device }) => {
+test("a late answer moves nothing in the lobby, and arrivals replace none of its main buttons", async ({ device }) => {
   const [ana, bo, cy] = [await device(PHONE), await device(), await device()];
   let answer;
   const answered = new Promise((resolve) => {
@@ -197,7 +204,7 @@ test("nothing in the lobby moves or is replaced under the host's finger", async 
 
   await press(ana, "Add a bot");
   const button = (name) => ana.getByRole("button", { name }).elementHandle();
-  const buttons = [await button("Start the game"), await button("Room menu")];
+  const buttons = [await button("Start the game"), await button("Add a bot"), await button("Room menu")];
   await join(bo, invite, "Bo");
   await join(cy, invite, "Cy", "Just watch");
   await expect(ana.locator(".seats")).toContainText("Bo");

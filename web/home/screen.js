@@ -13,6 +13,7 @@ import { createRoom, hostOnly, playBot, playHere, quickMatch } from "./start.js"
 
 /** A watch-only code is longer. */
 const JOIN_CODE_LENGTH = 6;
+const WAIT_FOR_LISTS_MS = 1500;
 
 /** @type {Wire.Board} */
 const COVER = {
@@ -85,10 +86,13 @@ export async function homeScreen(main, signal) {
   const home = h("div", { class: "home" }, h("div", { class: "hero" }, pitch, cover(signal), ways));
   fill(main, home);
 
-  const ownGames = showOwnGames(current, past);
-  const info = await serverInfo();
-  quick.hidden = info?.quick_match === false;
-  // The cards come together, as one that came later would move the others under a finger.
-  await Promise.all([ownGames, showPublicGames(others, info?.lists ?? false)]);
+  const publicGames = serverInfo().then((info) => {
+    quick.hidden = info?.quick_match === false;
+    return showPublicGames(others, info?.lists ?? false);
+  });
+  const lists = [showOwnGames(current, past), publicGames];
+  // The cards come together if they can, as one that comes later moves the others under a finger.
+  await Promise.race([Promise.allSettled(lists), new Promise((resolve) => setTimeout(resolve, WAIT_FOR_LISTS_MS))]);
   home.append(h("div", { class: "shelves" }, current, others, past, more));
+  await Promise.all(lists);
 }

@@ -30,9 +30,7 @@ function addLocalPlayer(session) {
 
 /** @param {Session} session */
 function seating(session) {
-  const { state, isHost, member } = session;
-  const { players, max_seats = 32, quick } = state;
-  const free = players.length < max_seats && !quick;
+  const { players, max_seats = 32, quick } = session.state;
   const seats = players.map(({ name }, seat) =>
     h(
       "li",
@@ -52,14 +50,14 @@ function seating(session) {
       h("small", {}, max_seats < 32 ? t("lobby.of", { count: players.length, max_seats }) : players.length),
     ),
     h("ol", { class: "seats" }, seats, empty),
-    h(
-      "div",
-      { class: "row" },
-      free && isHost && button(t("lobby.add_bot"), () => session.send({ type: "add_bot" }), { icon: "bot" }),
-      free && member && button(t("lobby.add_local"), () => addLocalPlayer(session), { icon: "plus" }),
-    ),
   ];
 }
+
+/** @param {Session} session */
+const seatFillers = (session) => [
+  session.isHost && button(t("lobby.add_bot"), () => session.send({ type: "add_bot" }), { icon: "bot" }),
+  session.member && button(t("lobby.add_local"), () => addLocalPlayer(session), { icon: "plus" }),
+];
 
 /** @param {Session} session */
 function nextStep(session) {
@@ -123,7 +121,8 @@ function plan(session, length) {
 
 /** @param {Session} session @param {AbortSignal} signal */
 export function lobbyView(session, signal) {
-  const [seats, game] = ["seating", "game-plan"].map((name) => h("section", { class: `card ${name}` }));
+  const [seats, fillers] = [h("div", { class: "contents" }), h("div", { class: "row" })];
+  const game = h("section", { class: "card game-plan" });
   const [next, length] = [h("div", { class: "next-step" }), h("p", { class: "length" })];
   const title = t(session.state.quick ? "home.quick" : "lobby.title");
   let [asked, measured] = [0, ""];
@@ -134,8 +133,10 @@ export function lobbyView(session, signal) {
     const count = state.quick ? state.max_seats : Math.max(2, players.length);
     redraw(seats, [players, state.host, state.muted, state.max_seats, state.rematch, away], () => seating(session));
     // Not every change of seats: a new button would lose the press that is under way.
+    const free = players.length < (state.max_seats ?? 32) && !state.quick;
+    redraw(fillers, [free, isHost], () => free && seatFillers(session));
     const table = [players.length >= 2, session.seats.length > 0];
-    redraw(next, [isHost, table, state.phase, state.rematch, botsOffered], () => nextStep(session));
+    redraw(next, [isHost, table, state.game, state.phase, state.rematch, botsOffered], () => nextStep(session));
     const settings = [board, rules, state.title, state.turn_seconds, state.locked];
     redraw(game, [settings, isHost, preferences.chutes], () => plan(session, length));
     redraw(length, [board, rules, count], () => {
@@ -162,6 +163,12 @@ export function lobbyView(session, signal) {
     { class: `lobby ${session.isHost ? "hosting" : ""}` },
     h("h1", { class: "unseen" }, title),
     h("div", { class: "column" }, invite, game),
-    h("div", { class: "column" }, seats, next, chatPanel(session, signal)),
+    h(
+      "div",
+      { class: "column" },
+      h("section", { class: "card seating" }, seats, fillers),
+      next,
+      chatPanel(session, signal),
+    ),
   );
 }

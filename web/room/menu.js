@@ -156,5 +156,5 @@ export function roomTools(session, signal) {
   addEventListener("preferences", update, { signal });
   update();
   const menu = iconButton("more", t("menu.title"), () => openRoomMenu(session));
-  return h("div", { class: "toolbar" }, invite, crowd, mute, menu);
+  return h("div", { class: "toolbar" }, crowd, invite, mute, menu);
 }
