@@ -4,6 +4,7 @@ import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundle } from "lightningcss";
 import { build } from "rolldown";
+import { directionOf, LANGUAGES } from "../web/text/languages.js";
 
 const WEB = fileURLToPath(new URL("../web", import.meta.url));
 const CLIENT = join(WEB, "../packages/javascript/src");
@@ -50,23 +51,39 @@ function styles() {
   });
 }
 
-/** `text/hi/editor.js` becomes `text-hi-editor.js`, with English for whatever it lacks.
+/** @param {string} language @param {string} file @returns {Promise<Record<string, unknown>>} */
+const readTexts = async (language, file) => (await import(`../web/text/${language}/${file}`)).default;
+
+/** `text/hi/editor.js` becomes `text-hi-editor.js`.
  * @returns {Promise<Output[]>} */
 function texts() {
-  const read = async (/** @type {string} */ path) =>
-    existsSync(join(WEB, "text", path)) ? (await import(`../web/text/${path}`)).default : {};
-  const languages = readdirSync(join(WEB, "text")).filter((name) => !name.includes("."));
-  const outputs = readdirSync(join(WEB, "text/en")).flatMap((file) =>
-    languages.map(async (language) => {
-      const part = { ...(await read(`en/${file}`)), ...(await read(`${language}/${file}`)) };
-      return /** @type {Output} */ ([`text-${language}-${file}`, `export default ${JSON.stringify(part)};\n`]);
-    }),
+  const outputs = Object.keys(LANGUAGES).flatMap((language) =>
+    readdirSync(join(WEB, "text", language))
+      .filter((file) => file !== "server.js")
+      .map(async (file) => {
+        const part = JSON.stringify(await readTexts(language, file));
+        return /** @type {Output} */ ([`text-${language}-${file}`, `export default ${part};\n`]);
+      }),
   );
   return Promise.all(outputs);
 }
 
+/** What `src/net/texts.rs` reads.
+ * @returns {Promise<Output>} */
+async function serverTexts() {
+  const languages = Object.keys(LANGUAGES).map(async (lang) => {
+    const main = await readTexts(lang, "main.js");
+    const shared = Object.fromEntries(["app.name", "home.title", "retry"].map((key) => [key, main[key]]));
+    return [lang, { lang, dir: directionOf(lang), ...shared, ...(await readTexts(lang, "server.js")) }];
+  });
+  return ["server-texts.json", `${JSON.stringify(Object.fromEntries(await Promise.all(languages)))}\n`];
+}
+
 const copies = COPIED.map((path) => /** @type {Output} */ ([basename(path), readFileSync(join(WEB, path))]));
-const wanted = new Map([...(await scripts()), ...styles(), ...(await texts()), ...copies]);
+const app = readdirSync(join(WEB, "app")).map(
+  (name) => /** @type {Output} */ ([`app-${name}`, readFileSync(join(WEB, "app", name))]),
+);
+const wanted = new Map([...(await scripts()), ...app, ...styles(), ...(await texts()), await serverTexts(), ...copies]);
 const present = existsSync(DIST) ? readdirSync(DIST) : [];
 const surplus = present.filter((name) => !wanted.has(name));
 const changed = [...wanted].filter(

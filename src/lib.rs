@@ -33,6 +33,7 @@ pub mod client;
 mod clock;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod explanation;
 mod moderation;
 mod net;
 mod private_files;

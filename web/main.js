@@ -6,12 +6,17 @@ import { link, main, startNavigation, toolbar } from "./page/navigation.js";
 import { applyPreferences, openPreferences } from "./page/preferences.js";
 import { guardPresses } from "./page/presses.js";
 import { readRoute } from "./page/route.js";
+import { isEmbed } from "./page/storage.js";
 import { liveRegion, toasts } from "./page/toast.js";
 import { lazyCheckFiles, lazyCheckScreen, lazyReplayScreen } from "./replay/lazy.js";
 import { joinScreen } from "./room/join-screen.js";
-import { language, loadTexts, t } from "./text/text.js";
+import { language, markDocumentLanguage } from "./text/language.js";
+import { loadTexts, t } from "./text/text.js";
 
 /** @import { Screen } from "./page/navigation.js" */
+
+const loadEditor = async () =>
+  (await Promise.all([import("./editor/screen.js"), loadTexts("remarks")]))[0].editorScreen;
 
 /** @param {string} path @returns {Screen} */
 function screenAt(path) {
@@ -20,21 +25,28 @@ function screenAt(path) {
   if (id && (kind === "r" || kind === "w")) return joinScreen(id.toUpperCase(), kind === "w");
   if (id && kind === "g") return lazyReplayScreen(id.toLowerCase());
   if (kind === "check") return lazyCheckScreen;
-  if (kind === "editor") return lazyScreen("editor", async () => (await import("./editor/screen.js")).editorScreen);
+  if (kind === "editor") return lazyScreen("editor", loadEditor);
   if (kind === "admin") return lazyScreen("admin", async () => (await import("./admin/screen.js")).adminScreen);
   return () => showMessage(t("load.nowhere"), h("p", {}, t("load.nowhere_why")));
 }
 
-document.documentElement.lang = language;
+markDocumentLanguage();
 applyPreferences();
 guardPresses();
 
 // A relative link would be looked up again, from the wrong place, whenever the address changes.
-const iconAddress = assetAddress("icon.svg");
-document.querySelector("link[rel=icon]")?.setAttribute("href", iconAddress);
+for (const tag of document.querySelectorAll("link")) {
+  if (tag.rel.endsWith("icon")) tag.href = String(tag.href);
+  else if (tag.rel === "manifest") tag.href += `?lang=${language}`;
+}
 
 function start() {
-  const brand = link("", { class: "brand" }, h("img", { src: iconAddress, alt: "" }), h("span", {}, t("app.name")));
+  const brand = link(
+    "",
+    { class: "brand" },
+    h("img", { src: assetAddress("icon.svg"), alt: "" }),
+    h("span", {}, t("app.name")),
+  );
   const bar = h("header", {}, brand, toolbar, iconButton("sliders", t("prefer.title"), openPreferences));
   document.body.replaceChildren(bar, main, toasts, liveRegion);
 
@@ -52,4 +64,4 @@ function start() {
 }
 
 // Until then, and if they do not come, index.html says that the page has not loaded.
-loadTexts("main").then(start, console.error);
+loadTexts("main").then(isEmbed ? async () => (await import("./embed/screen.js")).showEmbed() : start, console.error);

@@ -28,11 +28,14 @@ mod hands;
 mod length;
 mod odds;
 mod placement;
+#[cfg(feature = "previews")]
+pub(crate) mod png;
 mod pool;
 mod puzzle;
 mod race;
 mod search;
 mod series;
+mod shapes;
 mod simulation;
 mod solve;
 pub(crate) mod svg;

@@ -6,6 +6,7 @@ use super::ambiguities::MAX_DIE_FACE;
 use super::draft::{Draft, RawJump};
 use super::size::USUAL_CELLS;
 use super::words::{self, JumpKind};
+use crate::explanation::explain;
 
 const MAX_REPORTED: usize = 3;
 
@@ -33,7 +34,7 @@ impl Draft {
         if let Some((cells, &line)) = other {
             let both =
                 format!("the board could have the usual {USUAL_CELLS} cells, or {cells} as this suggests");
-            self.problem(line, format!("{both}; give the size as `cells`"));
+            self.problem(line, explain!("bad_size", "{both}; give the size as `cells`"));
         }
         other.is_some()
     }
@@ -57,7 +58,12 @@ impl Draft {
                 if self.is_program { " (a value that code computes or changes is not read)" } else { "" };
             self.problem(
                 line,
-                format!("{why}{limit}; list them under `snakes` or `ladders`, or delete them"),
+                explain!(
+                    "possible_jump",
+                    "{why}{limit}; list them under `snakes` or `ladders`, or delete them",
+                    from,
+                    to
+                ),
             );
         }
     }
@@ -65,7 +71,7 @@ impl Draft {
     pub(super) fn warn_of_reversed_pairs(&mut self, cells: Option<Cell>) {
         if let Some(sign) = why_pairs_seem_reversed(&self.jumps, cells).filter(|_| !self.is_matrix) {
             let advice = "write the cell that a jump leaves first";
-            self.warn(None, format!("the pairs seem to run backwards, since {sign}; {advice}"));
+            self.warn(None, explain!("reversed", "the pairs seem to run backwards, since {sign}; {advice}"));
         }
     }
 }

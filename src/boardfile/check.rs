@@ -3,10 +3,11 @@
 use ladders_protocol::{Board, BoardProblem, Cell, Jump};
 use serde::Deserialize;
 
-use super::draft::{Draft, NO_BOARD, RawJump, push_capped};
+use super::draft::{Draft, RawJump, no_board, push_capped};
 use super::reading::{Reading, Remark};
 use super::words::{JumpKind, SizeKind};
 use crate::analysis::Puzzle;
+use crate::explanation::explain;
 
 /// The file and its own line, for a `line` that is counted as if all `files` were joined.
 fn locate(files: &[(String, u32)], line: u32) -> Option<(&str, u32)> {
@@ -16,14 +17,20 @@ fn locate(files: &[(String, u32)], line: u32) -> Option<(&str, u32)> {
 impl Draft {
     pub(super) fn finish(mut self) -> Reading {
         if !self.describes_a_board() && !self.has_problems() {
-            self.problem(None, NO_BOARD);
+            self.problem(None, no_board());
         }
         match self.empty_table {
             None => {}
             line if self.jumps.is_empty() && self.sizes.is_empty() => {
-                self.problem(line, "no jumps follow this header; add a row for each snake and ladder");
+                self.problem(
+                    line,
+                    explain!(
+                        "empty_table",
+                        "no jumps follow this header; add a row for each snake and ladder"
+                    ),
+                );
             }
-            line => self.warn(line, "no jumps follow this header"),
+            line => self.warn(line, explain!("empty_table", "no jumps follow this header")),
         }
         let has_size = !self.sizes.is_empty();
         let size = self.describes_a_board().then(|| self.size()).flatten();
@@ -72,18 +79,23 @@ impl Draft {
         jumps.sort_by_key(|(jump, _)| jump.from);
         jumps.dedup_by(|&mut (jump, line), &mut (first, first_line)| {
             if jump == first {
-                self.warn(line, format!("the jump from {} to {} is listed twice", jump.from, jump.to));
+                self.warn(
+                    line,
+                    explain!(
+                        "listed_twice",
+                        "the jump from {from} to {to} is listed twice",
+                        from = jump.from,
+                        to = jump.to
+                    ),
+                );
             } else if jump.from == first.from {
                 let other =
                     first_line.filter(|_| first_line != line).map(|line| match locate(&self.files, line) {
                         Some((name, line)) => format!(" ({name}, line {line})"),
                         None => format!(" (line {line})"),
                     });
-                let message = format!(
-                    "{}; keep one{}",
-                    BoardProblem::SharedStart(first, jump),
-                    other.unwrap_or_default()
-                );
+                let (problem, other) = (BoardProblem::SharedStart(first, jump), other.unwrap_or_default());
+                let message = explain!("shared_start", "{problem}; keep one{other}", cell = jump.from);
                 push_capped(&mut self.reading.problems, Remark::new(line, message).on([jump.from]));
             }
             jump.from == first.from
@@ -93,12 +105,18 @@ impl Draft {
 
     fn check_for_play(&mut self, cells: Cell, line: Option<u32>, jumps: &[(Jump, Option<u32>)]) {
         if !(2..=Board::MAX_CELLS).contains(&cells) {
-            self.problem(line, BoardProblem::Size(cells).to_string());
+            let problem = BoardProblem::Size(cells);
+            self.problem(line, explain!("size_range", "{problem}", least = 2, most = Board::MAX_CELLS));
         }
         for &(jump, line) in jumps {
             let message = match jump.from {
-                from if from == jump.to => format!("the jump on cell {from} leads to its own cell"),
-                from if from == cells => BoardProblem::FromLastCell(jump).to_string(),
+                from if from == jump.to => {
+                    explain!("own_cell", "the jump on cell {cell} leads to its own cell", cell = from)
+                }
+                from if from == cells => {
+                    let problem = BoardProblem::FromLastCell(jump);
+                    explain!("from_last_cell", "{problem}", cell = from)
+                }
                 _ => continue,
             };
             push_capped(&mut self.reading.problems, Remark::new(line, message).on([jump.from]));
@@ -117,23 +135,33 @@ impl RawJump {
                 let (jump, turned) = (Jump { from, to }, format_args!("write it as {to} to {from}"));
                 match kind {
                     Some(JumpKind::Snake) if to > from => {
-                        format!("{}; {turned}, or list it as a ladder", BoardProblem::SnakeNotDown(jump))
+                        let problem = BoardProblem::SnakeNotDown(jump);
+                        explain!("snake_up", "{problem}; {turned}, or list it as a ladder", from, to)
                     }
                     Some(JumpKind::Ladder) if to < from => {
-                        format!("{}; {turned}, or list it as a snake", BoardProblem::LadderNotUp(jump))
+                        let problem = BoardProblem::LadderNotUp(jump);
+                        explain!("ladder_down", "{problem}; {turned}, or list it as a snake", from, to)
                     }
                     _ => return Ok(jump),
                 }
             }
-            (Some(_), None) if to < 0 => format!(
+            (Some(_), None) if to < 0 => explain!(
+                "cell_or_distance",
                 "{to} on cell {from} could be a mistyped cell, or a distance; write the cell where each \
-                 jump ends, or put the list under the key `offsets` if all are distances"
+                 jump ends, or put the list under the key `offsets` if all are distances",
+                text = to.to_string()
             ),
             (start, _) => {
                 let cell = if start.is_none() { from } else { to };
                 let range =
                     if cell < 1 { "cells count from 1".into() } else { format!("it has {last} cells") };
-                format!("cell {cell} of the {name} from {from} to {to} is off the board: {range}")
+                explain!(
+                    "off_board",
+                    "cell {cell} of the {name} from {from} to {to} is off the board: {range}",
+                    cell,
+                    from,
+                    to
+                )
             }
         };
         Err(Remark::new(line, message).on([from, to].into_iter().filter_map(on_board)))

@@ -5,6 +5,7 @@ use super::jumps::add_ends;
 use super::number::{Number, parse_integer};
 use super::reading::quoted;
 use super::words::{self, JumpEnd, JumpKind};
+use crate::explanation::explain;
 
 /// Snakes, ladders, and each again: no sheet has more pairs of columns than this.
 const MAX_PAIRS: usize = 8;
@@ -51,15 +52,32 @@ pub(super) fn check_unknown_header(draft: &mut Draft, (line, above): (u32, &str)
     }
     let kinds = labels.iter().filter(|label| words::kind_in(label).is_some()).count();
     let is_column = |label: &&str| words::end_in(label).is_some() || words::is_attribute(label);
-    let columns = format!("the columns {} and {}", quoted(labels[0]), quoted(labels[1]));
+    let (first, second) = (quoted(labels[0]), quoted(labels[1]));
+    let columns = format!("the columns {first} and {second}");
     // Between spaces these may be the words of a heading, such as `Snake position`.
     if (labels.iter().any(is_column) && (delimiter.is_some() || kinds == 0))
         || (delimiter.is_some() && kinds == labels.len())
     {
         let cure = "give the cells where each starts and ends, under `from` and `to`";
-        draft.problem(line, format!("{columns} could be the two ends of a jump, or something else; {cure}"));
+        draft.problem(
+            line,
+            explain!(
+                "columns_unclear",
+                "{columns} could be the two ends of a jump, or something else; {cure}",
+                first,
+                second
+            ),
+        );
     } else if delimiter.is_some() {
-        draft.warn(line, format!("{columns} are taken as the cells where a jump starts and ends"));
+        draft.warn(
+            line,
+            explain!(
+                "columns_taken",
+                "{columns} are taken as the cells where a jump starts and ends",
+                first,
+                second
+            ),
+        );
     }
 }
 
@@ -115,9 +133,9 @@ impl ColumnHeader {
     }
 
     pub(super) fn warn_of_ignored_columns(&self, draft: &mut Draft, line: u32) {
-        self.ignored
-            .iter()
-            .for_each(|label| draft.warn_once(line, format!("the column {} is ignored", quoted(label))));
+        self.ignored.iter().for_each(|label| {
+            draft.warn_once(line, explain!("ignored", "the column {text} is ignored", text = quoted(label)))
+        });
     }
 
     /// Whether `text` is meant as a row of this table, and not as a heading, a size or a footnote.
@@ -136,7 +154,15 @@ impl ColumnHeader {
         let fields = split(text, self.delimiter);
         if fields.iter().skip(self.width).any(|field| !field.is_empty()) {
             let (found, width) = (fields.len(), self.width);
-            return draft.problem(line, format!("this row has {found} columns, but the header has {width}"));
+            return draft.problem(
+                line,
+                explain!(
+                    "row_width",
+                    "this row has {found} columns, but the header has {width}",
+                    found,
+                    width
+                ),
+            );
         }
         let field = |column: usize| fields.get(column).copied().unwrap_or("");
         // The header says what each column is, so the others hold no jumps.
@@ -146,12 +172,16 @@ impl ColumnHeader {
         if let (Some(word), None) = (stated, kind) {
             draft.warn_once(
                 line,
-                format!("the type {} is ignored: the direction tells snakes from ladders", quoted(word)),
+                explain!(
+                    "ignored",
+                    "the type {text} is ignored: the direction tells snakes from ladders",
+                    text = quoted(word)
+                ),
             );
         }
         let is_filled = |pair: &&ColumnPair| pair.ends.iter().any(|&(_, column)| !field(column).is_empty());
         if !self.pairs.iter().any(|pair| is_filled(&pair)) {
-            draft.warn(line, "this row is ignored: it has no cells");
+            draft.warn(line, explain!("empty_row", "this row is ignored: it has no cells"));
         }
         for pair in self.pairs.iter().filter(is_filled) {
             let ends = pair.ends.map(|(end, column)| (end, Number::of(field(column))));

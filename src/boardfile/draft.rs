@@ -9,12 +9,25 @@ use super::marks::{Mark, Marks};
 use super::number::Number;
 use super::reading::{Reading, Remark, quoted};
 use super::words::{self, JumpKind, SizeKind};
+use crate::explanation::{Explanation, explain};
 
 /// Of notes, of warnings and of problems. A file with more repeats one mistake.
 const MAX_REMARKS: usize = 1_000;
-pub(super) const NO_BOARD: &str = "found no board here: expected a size, or pairs of cells that are written out, such as `snakes: [[17, 4]]`";
-pub(super) const CELL_OR_DISTANCE: &str =
-    "could be the cell where the jump ends, or a distance; write that cell alone, as in `4 to 14`";
+
+pub(super) fn no_board() -> Explanation {
+    explain!(
+        "no_board",
+        "found no board here: expected a size, or pairs of cells that are written out, such as `snakes: [[17, 4]]`"
+    )
+}
+
+pub(super) fn cell_or_distance(source: &str) -> Explanation {
+    explain!(
+        "cell_or_distance",
+        "{text} could be the cell where the jump ends, or a distance; write that cell alone, as in `4 to 14`",
+        text = quoted(source)
+    )
+}
 
 /// A jump as the file gives it, not yet checked.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +74,7 @@ pub(super) struct Draft {
 pub(super) fn push_capped(remarks: &mut Vec<Remark>, remark: Remark) {
     match remarks.len() {
         ..MAX_REMARKS => remarks.push(remark),
-        MAX_REMARKS => remarks.push(Remark::new(None, "and more, which are not listed")),
+        MAX_REMARKS => remarks.push(Remark::new(None, explain!("more", "and more, which are not listed"))),
         _ => {}
     }
 }
@@ -71,36 +84,40 @@ impl Draft {
         Self { marks: Marks::of(text), ..Self::default() }
     }
 
-    pub(super) fn unreadable(line: impl Into<Option<u32>>, why: impl AsRef<str>) -> Self {
+    pub(super) fn unreadable(line: impl Into<Option<u32>>, why: Explanation) -> Self {
         let mut draft = Self::default();
         draft.problem(line, why);
         draft
     }
 
-    pub(super) fn problem(&mut self, line: impl Into<Option<u32>>, message: impl AsRef<str>) {
-        push_capped(&mut self.reading.problems, Remark::new(line, message));
+    pub(super) fn problem(&mut self, line: impl Into<Option<u32>>, why: Explanation) {
+        push_capped(&mut self.reading.problems, Remark::new(line, why));
     }
 
-    pub(super) fn warn(&mut self, line: impl Into<Option<u32>>, message: impl AsRef<str>) {
-        push_capped(&mut self.reading.warnings, Remark::new(line, message));
+    pub(super) fn warn(&mut self, line: impl Into<Option<u32>>, why: Explanation) {
+        push_capped(&mut self.reading.warnings, Remark::new(line, why));
     }
 
     /// For a warning that every jump of a list may cause again.
-    pub(super) fn warn_once(&mut self, line: u32, message: String) {
-        if self.warned.insert(message.clone()) {
-            self.warn(line, message);
+    pub(super) fn warn_once(&mut self, line: u32, why: Explanation) {
+        if self.warned.insert(why.message.clone()) {
+            self.warn(line, why);
         }
     }
 
-    pub(super) fn note(&mut self, line: impl Into<Option<u32>>, message: impl AsRef<str>) {
-        push_capped(&mut self.reading.notes, Remark::new(line, message));
+    pub(super) fn note(&mut self, line: impl Into<Option<u32>>, why: Explanation) {
+        push_capped(&mut self.reading.notes, Remark::new(line, why));
     }
 
     /// Uses the number, or gives `None` and a problem.
     #[inline]
     pub(super) fn number(&mut self, line: u32, number: Number) -> Option<i64> {
         self.marks.mark(number.source, Mark::Used);
-        number.value.map_err(|why| self.problem(line, why)).ok()
+        let explained = |why: String| match number.source.trim() {
+            "" => explain!("number_missing", "{why}"),
+            source => explain!("bad_number", "{why}", text = quoted(source)),
+        };
+        number.value.map_err(|why| self.problem(line, explained(why))).ok()
     }
 
     /// Says that this slice of the file holds no jumps. Its unused numbers are still named.
@@ -113,7 +130,7 @@ impl Draft {
         let signed = ends.each_ref().map(|end| Some(end.source).filter(|source| source.starts_with('+')));
         let [one, other] = ends.map(|end| self.number(line, end));
         if let Some(source) = signed[0].xor(signed[1]).filter(|_| !self.is_in_offsets) {
-            self.problem(line, format!("{} {CELL_OR_DISTANCE}", quoted(source)));
+            self.problem(line, cell_or_distance(source));
             return None;
         }
         Some([one?, other?])
@@ -134,7 +151,10 @@ impl Draft {
         let sizes: &[SizeKind] = match numbers.len() {
             1 => &[size_kind],
             2 => &[SizeKind::Rows, SizeKind::Columns],
-            _ => return self.problem(line, "expected a size such as `100` or `10 x 10`"),
+            _ => {
+                return self
+                    .problem(line, explain!("bad_size", "expected a size such as `100` or `10 x 10`"));
+            }
         };
         self.mentions_board = true;
         for (&size_kind, number) in sizes.iter().zip(numbers) {
@@ -155,7 +175,7 @@ impl Draft {
                 self.marks.mark(source, Mark::Used);
             }
             Err(error) => {
-                self.warn(line, format!("the title is ignored: it {error}"));
+                self.warn(line, explain!("title_ignored", "the title is ignored: it {error}"));
                 self.mark_ignored(source);
             }
         }
@@ -175,7 +195,7 @@ impl Draft {
     /// which kind its jumps are.
     pub(super) fn append(&mut self, name: &str, mut file: Self, offset: u32) {
         if !file.describes_a_board() && !file.has_problems() {
-            file.problem(None, NO_BOARD);
+            file.problem(None, no_board());
         }
         let kind = words::kind_in(name.rsplit(['/', '\\']).next().unwrap_or(name));
         let shifted = |line: Option<u32>| line.map(|line| line + offset);

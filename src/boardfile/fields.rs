@@ -10,6 +10,7 @@ use super::tokens::{numbers_in, tokens};
 use super::tree::{Node, Value};
 use super::words::{self, JumpKind, Key, SizeKind};
 use super::{jumps, matrix};
+use crate::explanation::explain;
 
 type Field<'a> = (Node<'a>, Node<'a>);
 
@@ -19,7 +20,7 @@ pub(super) fn draft(text: &str, root: &Node) -> Draft {
         Value::Map(entries) if is_record(entries) => {
             return Draft::unreadable(
                 None,
-                "this is a game's record, not a board; `ladders verify` checks it",
+                explain!("record", "this is a game's record, not a board; `ladders verify` checks it"),
             );
         }
         Value::Map(entries) if !is_jump_map(entries) => read_root(&mut draft, entries),
@@ -155,7 +156,14 @@ fn read_fields(draft: &mut Draft, entries: &[Field], unnamed_jumps: &[usize]) {
             Some(_) => false,
         };
         if !may_repeat && !seen.insert(word.clone()) {
-            draft.problem(line, format!("{} is given twice; keep one, or join them", quoted(&name)));
+            draft.problem(
+                line,
+                explain!(
+                    "given_twice",
+                    "{text} is given twice; keep one, or join them",
+                    text = quoted(&name)
+                ),
+            );
             value.each_scalar(&mut |source| draft.mark_ignored(source));
             continue;
         }
@@ -165,10 +173,16 @@ fn read_fields(draft: &mut Draft, entries: &[Field], unnamed_jumps: &[usize]) {
         {
             let (name, kinds) = (quoted(&name), format!("{}s", kind.name()));
             match vague_lists[kind as usize].replace(name.clone()) {
-                None => draft.note(line, format!("{name} is taken to hold the {kinds}")),
+                None => draft.note(
+                    line,
+                    explain!("taken_as_jumps", "{text} is taken to hold the {kinds}", text = &name),
+                ),
                 Some(first) => draft.problem(
                     line,
-                    format!("{first} or {name} could hold the {kinds}, or both; list them under `{kinds}`"),
+                    explain!(
+                        "ambiguous",
+                        "{first} or {name} could hold the {kinds}, or both; list them under `{kinds}`"
+                    ),
                 ),
             }
         }
@@ -202,15 +216,19 @@ fn read_fields(draft: &mut Draft, entries: &[Field], unnamed_jumps: &[usize]) {
                 if !value.is_container() && draft.offer_title(line, &value.text(), value.source()) => {}
             None if key.number().get().is_some() => jumps::read_entry(draft, key, value, None),
             None if unnamed_jumps.contains(&index) => {
-                draft.note(line, format!("{} is taken to hold the jumps", quoted(&name)));
+                draft.note(
+                    line,
+                    explain!("taken_as_jumps", "{text} is taken to hold the jumps", text = quoted(&name)),
+                );
                 read_board(draft, value, true);
             }
             None if are_named_jumps(value) => jumps::read(draft, value, None),
             None if !has_own_jumps && holds_jumps(value) => {
                 if std::mem::replace(&mut has_wrapper, true) {
+                    let key = quoted(&name);
                     draft.problem(
                         line,
-                        format!("{} holds a second board; keep one board a file", quoted(&name)),
+                        explain!("many_boards", "{key} holds a second board; keep one board a file"),
                     );
                     value.each_scalar(&mut |source| draft.mark_ignored(source));
                 } else {
@@ -222,7 +240,7 @@ fn read_fields(draft: &mut Draft, entries: &[Field], unnamed_jumps: &[usize]) {
                     "{} could hold the other ends of the list before it, or something else",
                     quoted(&name)
                 );
-                draft.problem(line, format!("{both}; write pairs of cells, or delete it"));
+                draft.problem(line, explain!("ambiguous", "{both}; write pairs of cells, or delete it"));
             }
             _ => ignore(draft, &name, line, value),
         }
@@ -237,9 +255,19 @@ fn ignore(draft: &mut Draft, name: &str, line: u32, value: &Node) {
     match &*words::simplified(name) {
         // A program has many variables, and only their numbers are worth a remark.
         _ if draft.is_program => {}
-        "output" => draft.warn(line, "the puzzle's own answer, and all after it, is ignored"),
-        "rules" => draft.warn(line, "the key `rules` is ignored: rules are given apart from the board"),
-        _ => draft.warn(line, format!("the key {} is ignored", quoted(name))),
+        "output" => draft.warn(
+            line,
+            explain!("ignored", "the puzzle's own answer, and all after it, is ignored", text = quoted(name)),
+        ),
+        "rules" => draft.warn(
+            line,
+            explain!(
+                "ignored",
+                "the key `rules` is ignored: rules are given apart from the board",
+                text = quoted(name)
+            ),
+        ),
+        _ => draft.warn(line, explain!("ignored", "the key {text} is ignored", text = quoted(name))),
     }
     if draft.is_program || directions(value).is_some() {
         return ignore_non_jumps(draft, name, value);
@@ -320,13 +348,20 @@ fn read_board(draft: &mut Draft, node: &Node, is_named: bool) {
         Value::List(boards) if boards.iter().any(holds_jumps) => match &**boards {
             [only] => read_board(draft, only, is_named),
             _ => {
-                draft.problem(node.line, format!("this lists {} boards; keep one board a file", boards.len()))
+                let count = boards.len();
+                draft.problem(
+                    node.line,
+                    explain!("many_boards", "this lists {count} boards; keep one board a file"),
+                )
             }
         },
         Value::List(tiles) if is_named && tiles.iter().any(is_tile) => {
             draft.mentions_board = true;
             let cure = "give their number as `cells`, and pairs of cells under `snakes` and `ladders`";
-            draft.problem(node.line, format!("a list with an object for each cell is not read; {cure}"));
+            draft.problem(
+                node.line,
+                explain!("not_pairs", "a list with an object for each cell is not read; {cure}"),
+            );
         }
         Value::List(rows) if matrix::read_tree(draft, rows, is_named) => {}
         _ => jumps::read(draft, node, None),

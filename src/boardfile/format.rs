@@ -6,6 +6,7 @@ use super::draft::Draft;
 use super::tree::{Node, Parsed, SyntaxError};
 use super::unused_numbers::report_unused_numbers;
 use super::{brackets, fields, plain_text, program, toml, yaml};
+use crate::explanation::explain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Syntax {
@@ -26,14 +27,15 @@ impl Syntax {
 
 impl From<SyntaxError> for Draft {
     fn from(error: SyntaxError) -> Self {
-        Self::unreadable(error.line, error.message)
+        let SyntaxError { line, message } = error;
+        Self::unreadable(line, explain!("syntax", "{message}"))
     }
 }
 
 pub(super) fn draft(text: &str) -> Draft {
     let text = &*without_code_fences(text);
     if text.trim().is_empty() {
-        return Draft::unreadable(None, "the file is empty");
+        return Draft::unreadable(None, explain!("empty_file", "the file is empty"));
     }
     let mut draft = as_data_or_program(text);
     report_unused_numbers(&mut draft, text);

@@ -7,6 +7,7 @@ use super::sentence::Sentence;
 use super::tokens::{misleading_gap, numbers_in, pair_up, shows_pairs, tokens};
 use super::tree::{Node, Value};
 use super::words::{self, JumpEnd, JumpKind};
+use crate::explanation::explain;
 use crate::wording::counted;
 
 pub(super) fn read(draft: &mut Draft, node: &Node, kind: Option<JumpKind>) {
@@ -55,7 +56,7 @@ pub(super) fn read_entry(draft: &mut Draft, key: &Node, value: &Node, kind: Opti
 }
 
 fn ignore_entry(draft: &mut Draft, key: &Node, value: &Node) {
-    draft.warn_once(key.line, format!("the key {} is ignored", quoted(&key.text())));
+    draft.warn_once(key.line, explain!("ignored", "the key {text} is ignored", text = quoted(&key.text())));
     if key.number().get().is_none() {
         value.each_scalar(&mut |source| draft.mark_ignored(source));
     }
@@ -70,10 +71,17 @@ fn read_one(draft: &mut Draft, node: &Node, kind: Option<JumpKind>) {
             draft.add_pair([from.number(), to.number()], named_kind(name), node.line);
         }
         [first, ..] if first.is_container() => {
-            let why = "expected a pair of cells, but found a list of lists; a cell is one number, not a row and a column";
+            let why = explain!(
+                "not_pairs",
+                "expected a pair of cells, but found a list of lists; a cell is one number, not a row and a column"
+            );
             draft.problem(node.line, why);
         }
-        _ => draft.problem(node.line, format!("a jump is a pair of cells, but this has {}", items.len())),
+        _ => {
+            let count = items.len();
+            draft
+                .problem(node.line, explain!("not_pairs", "a jump is a pair of cells, but this has {count}"));
+        }
     }
 }
 
@@ -88,7 +96,10 @@ fn read_text(draft: &mut Draft, node: &Node, kind: Option<JumpKind>) {
     } else if let Some(sentence) = Sentence::of(text, &tokens).filter(Sentence::has_jumps) {
         sentence.read(draft, line);
     } else {
-        draft.problem(line, format!("expected pairs of cells, but found {}", quoted(text)));
+        draft.problem(
+            line,
+            explain!("not_a_jump", "expected pairs of cells, but found {text}", text = quoted(text)),
+        );
     }
 }
 
@@ -127,20 +138,21 @@ pub(super) fn read_flat(
     if lists_every_cell(&numbers) {
         numbers.iter().for_each(|(number, _)| draft.mark_ignored(number.source));
         let both = "a flat list with an item for each cell could count its cells from 0 or from 1";
-        return draft.problem(line, format!("{both}; write pairs of cells, or the n × n matrix"));
+        return draft
+            .problem(line, explain!("ambiguous", "{both}; write pairs of cells, or the n × n matrix"));
     }
     if !numbers.len().is_multiple_of(2) {
         let count = counted(numbers.len(), "number");
-        return draft.problem(line, format!("jumps are pairs of cells, but this has {count}"));
+        return draft.problem(line, explain!("not_pairs", "jumps are pairs of cells, but this has {count}"));
     }
     let is_ordered = |rises| numbers.windows(2).all(|two| (two[1].0.get() > two[0].0.get()) == rises);
     if numbers.len() > 2 && !are_pairs {
         if is_ordered(true) || is_ordered(false) {
             // Not a refusal: a flat list of pairs is a documented form, and can be in order by chance.
             let doubt = "but they are in order, and may be only the cells where jumps start";
-            draft.warn(line, format!("these numbers are taken in pairs, {doubt}"));
+            draft.warn(line, explain!("taken_in_pairs", "these numbers are taken in pairs, {doubt}"));
         } else {
-            draft.note(line, "these numbers are taken in pairs");
+            draft.note(line, explain!("taken_in_pairs", "these numbers are taken in pairs"));
         }
     }
     let mut numbers = numbers.into_iter();
@@ -166,7 +178,8 @@ pub(super) fn read_object<'a, 'b: 'a>(
             ends.push((end, value.list().unwrap_or(std::slice::from_ref(value))));
         } else if let Some(stated) = words::kind_in(&value.text()).filter(|_| words::is_kind_label(&name)) {
             if let Some(listed) = listed_as.filter(|&listed| listed != stated) {
-                draft.problem(line, format!("this {} is in the list of {}s", stated.name(), listed.name()));
+                let (one, others) = (stated.name(), listed.name());
+                draft.problem(line, explain!("wrong_list", "this {one} is in the list of {others}s"));
             }
             kind = Some(stated);
         } else {
@@ -184,8 +197,8 @@ pub(super) fn read_object<'a, 'b: 'a>(
                 add_ends(draft, [(one, a.number()), (other, b.number())], kind, a.line);
             }
         }
-        [_, _] => draft.problem(line, "the lists of the two ends differ in length"),
-        _ => draft.problem(line, NEEDS_TWO_ENDS),
+        [_, _] => draft.problem(line, explain!("not_pairs", "the lists of the two ends differ in length")),
+        _ => draft.problem(line, explain!("not_pairs", "{NEEDS_TWO_ENDS}")),
     }
 }
 
@@ -197,7 +210,7 @@ pub(super) fn add_ends(draft: &mut Draft, ends: [(JumpEnd, Number); 2], kind: Op
     if let Some([a, b]) = draft.ends(line, [a, b]) {
         match words::orient([(one, a), (other, b)], kind) {
             Some(jump) => draft.add(jump, line),
-            None => draft.problem(line, NEEDS_TWO_ENDS),
+            None => draft.problem(line, explain!("not_pairs", "{NEEDS_TWO_ENDS}")),
         }
     }
 }

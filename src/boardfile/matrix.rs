@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::number::Number;
 use super::tree::Node;
 use super::words::SizeKind;
+use crate::explanation::explain;
 
 /// Reads `rows` if they are a matrix and not a list of pairs, and says whether they were.
 pub(super) fn read_tree(draft: &mut Draft, rows: &[Node], is_named: bool) -> bool {
@@ -23,7 +24,7 @@ pub(super) fn read_tree(draft: &mut Draft, rows: &[Node], is_named: bool) -> boo
         (true, true) if !is_named => {
             let both = "this could be two jumps, or a 2 × 2 matrix";
             draft.mentions_board = true;
-            draft.problem(line, format!("{both}; put it under the key `jumps` or `board`"));
+            draft.problem(line, explain!("ambiguous", "{both}; put it under the key `jumps` or `board`"));
             return true;
         }
         (true, _) => has_plain_cells || numbers().all(|number| number.get().is_some()),
@@ -52,7 +53,12 @@ where
             let width = row.len();
             draft.problem(
                 line,
-                format!("a matrix of {side} rows needs {side} numbers in each, but this has {width}"),
+                explain!(
+                    "matrix_row",
+                    "a matrix of {side} rows needs {side} numbers in each, but this has {width}",
+                    side,
+                    width
+                ),
             );
             continue;
         }
@@ -72,10 +78,13 @@ where
         Some(line) if has_minus_ones => {
             draft.problem(
                 line,
-                "0 could be a plain cell, or the first cell; write -1 or 1, as cells count from 1",
+                explain!(
+                    "ambiguous",
+                    "0 could be a plain cell, or the first cell; write -1 or 1, as cells count from 1"
+                ),
             );
         }
-        Some(line) => draft.note(line, "0 is taken as a plain cell"),
+        Some(line) => draft.note(line, explain!("plain_zero", "0 is taken as a plain cell")),
         None => {}
     }
 }

@@ -41,6 +41,7 @@ mod unused_numbers;
 mod words;
 mod yaml;
 
+use crate::explanation::explain;
 pub(crate) use check::UncheckedBoard;
 use draft::Draft;
 pub(crate) use normalize::normalize;
@@ -78,11 +79,14 @@ pub fn read_files(files: &[(&str, &[u8])]) -> Reading {
 fn draft_of(bytes: &[u8]) -> (Draft, u32) {
     let file = match normalize(bytes) {
         Ok(file) => file,
-        Err(why) => return (Draft::unreadable(None, why), 0),
+        Err(why) => return (Draft::unreadable(None, explain!("not_text", "{why}")), 0),
     };
     let mut draft = format::draft(&file.text);
     if let Some(line) = file.lossy_line {
-        draft.warn(line, "characters that are not UTF-8 are read as spaces; save the file as UTF-8");
+        draft.warn(
+            line,
+            explain!("not_utf8", "characters that are not UTF-8 are read as spaces; save the file as UTF-8"),
+        );
     }
     (draft, file.text.lines().count() as u32 + 1)
 }

@@ -6,6 +6,7 @@ use super::matrix;
 use super::number::Number;
 use super::tokens::shows_pairs;
 use super::words::{JumpKind, SizeKind};
+use crate::explanation::explain;
 
 #[derive(Debug)]
 pub(super) struct NumberLine<'a> {
@@ -46,7 +47,15 @@ pub(super) fn read(draft: &mut Draft, rows: &[NumberLine], kind: Option<JumpKind
     };
     if let Some((counts, lists)) = rest.split_first().filter(|_| is_two_counts(rest)) {
         let [first, second] = [0, 1].map(|index| counts.values[index].source);
-        draft.note(counts.line, format!("{first} and {second} are taken to count the two lists that follow"));
+        draft.note(
+            counts.line,
+            explain!(
+                "taken_as_counts",
+                "{first} and {second} are taken to count the two lists that follow",
+                first,
+                second
+            ),
+        );
         counts.mark_used(draft);
         return read_lists(draft, lists, None);
     }
@@ -54,7 +63,15 @@ pub(super) fn read(draft: &mut Draft, rows: &[NumberLine], kind: Option<JumpKind
         && (first + second).abs_diff(pairs.len() as i64) <= 1
     {
         let caveat = "if it counts the two lists, they do not match it";
-        draft.warn(rest[0].line, format!("`{first} {second}` is taken as a jump; {caveat}"));
+        draft.warn(
+            rest[0].line,
+            explain!(
+                "taken_as_jump",
+                "`{first} {second}` is taken as a jump; {caveat}",
+                from = first,
+                to = second
+            ),
+        );
     }
     read_lists(draft, rest, None);
 }
@@ -100,10 +117,11 @@ fn read_preamble<'a, 'b>(draft: &mut Draft, number: i64, rows: &'a [NumberLine<'
     let highest = cells.max().unwrap_or(0);
     let is_counted = body.first().is_some_and(|row| row.single().is_some()) || is_two_counts(body);
     if number >= highest {
-        draft.note(line, format!("{number} is taken as the number of cells"));
+        draft.note(line, explain!("size_taken", "{number} is taken as the number of cells", cells = number));
         draft.add_size(SizeKind::Cells, rows[0].values.clone(), line);
     } else if is_counted && number > 1 && number * number < highest {
-        draft.problem(line, format!("this file holds {number} boards; keep one board a file"));
+        draft
+            .problem(line, explain!("many_boards", "this file holds {number} boards; keep one board a file"));
         return &[];
     } else if is_counted && number > 1 {
         draft.add_size(SizeKind::Size, rows[0].values.clone(), line);
@@ -117,7 +135,8 @@ fn read_preamble<'a, 'b>(draft: &mut Draft, number: i64, rows: &'a [NumberLine<'
         );
         draft.problem(
             line,
-            format!(
+            explain!(
+                "ambiguous",
                 "{why}; complete it if it is a jump, correct the count, or write `cells: 100` or `side: 10`"
             ),
         );
@@ -138,13 +157,19 @@ fn read_lists(draft: &mut Draft, rows: &[NumberLine], kind: Option<JumpKind>) {
         rest = &rest[list.len() + usize::from(count.is_some())..];
         match (count, pairs_in(list)) {
             (Some(cell), _) if !is_counted => {
-                draft.problem(first.line, format!("a jump needs two cells, but this line has only {cell}"));
+                draft.problem(
+                    first.line,
+                    explain!("not_pairs", "a jump needs two cells, but this line has only {cell}"),
+                );
             }
             (Some(count), 0) if rest.is_empty() && counts > 2 => {
-                draft.warn(first.line, format!("the last number, {count}, is ignored"));
+                draft.warn(
+                    first.line,
+                    explain!("ignored", "the last number, {count}, is ignored", text = count.to_string()),
+                );
             }
             (Some(count), pairs) if count != pairs as i64 => {
-                draft.problem(first.line, format!("this counts {count} jumps, but {pairs} follow; or else it is a jump that lacks a cell"));
+                draft.problem(first.line, explain!("miscounted", "this counts {count} jumps, but {pairs} follow; or else it is a jump that lacks a cell", stated = count, found = pairs));
             }
             (Some(_), _) => first.mark_used(draft),
             (None, _) => {}
@@ -152,7 +177,10 @@ fn read_lists(draft: &mut Draft, rows: &[NumberLine], kind: Option<JumpKind>) {
         // Of two counted lists, one is the snakes. A jump that goes the other way is a mistake.
         let usual = (kind.is_none() && is_counted && counts > 1).then(|| usual_kind(list)).flatten();
         if usual.is_some() && usual == std::mem::replace(&mut last_kind, usual) {
-            draft.warn(first.line, "both lists go the same way, so the pairs of one seem to run backwards");
+            draft.warn(
+                first.line,
+                explain!("reversed", "both lists go the same way, so the pairs of one seem to run backwards"),
+            );
         }
         let kind = kind.or(usual);
         for row in list {

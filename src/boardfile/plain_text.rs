@@ -8,6 +8,7 @@ use super::number_lines::{self, NumberLine};
 use super::reading::quoted;
 use super::tokens::misleading_gap;
 use super::words::{self, JumpKind, Key};
+use crate::explanation::explain;
 
 /// What follows `#` when it is no comment: a spreadsheet's error, or the header of a column of numbers.
 const NOT_COMMENTS: &[&str] = &["DIV/", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", ",", ";", "\t"];
@@ -119,7 +120,11 @@ impl<'a> Reader<'a> {
                 let text = quoted(text);
                 self.draft.problem(
                     line,
-                    format!("cannot read {text} as a jump, such as `17 4` or `snake 17 to 4`"),
+                    explain!(
+                        "not_a_jump",
+                        "cannot read {text} as a jump, such as `17 4` or `snake 17 to 4`",
+                        text
+                    ),
                 );
             }
             LineKind::Sentence(_) | LineKind::InvalidJump | LineKind::Setting | LineKind::Text => {
@@ -135,8 +140,14 @@ impl<'a> Reader<'a> {
             && (pair.values.len() > 1 || pair.values.iter().all(|count| count.is(0)))
             && count.values.len() == 1
         {
-            self.draft
-                .warn(count.line, format!("the list of players, from {} on, is ignored", quoted(&text)));
+            self.draft.warn(
+                count.line,
+                explain!(
+                    "players_ignored",
+                    "the list of players, from {text} on, is ignored",
+                    text = quoted(&text)
+                ),
+            );
             self.draft.mark_ignored(count.values[0].source);
             self.draft.mark_ignored(source);
             self.bare.pop();
@@ -155,9 +166,10 @@ impl<'a> Reader<'a> {
         // Only a key makes sure that the numbers in a title are no cells.
         let used = if named.is_some() { source } else { "" };
         if !title.is_some_and(|title| self.draft.offer_title(line, title, used)) {
-            self.draft.warn(line, format!("{} is ignored", quoted(&text)));
+            self.draft.warn(line, explain!("ignored", "{text} is ignored", text = quoted(&text)));
         } else if named.is_none() && text.contains(char::is_numeric) {
-            self.draft.note(line, format!("{} is taken as the title", quoted(&text)));
+            self.draft
+                .note(line, explain!("taken_as_title", "{text} is taken as the title", text = quoted(&text)));
         }
     }
 }

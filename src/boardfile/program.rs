@@ -11,6 +11,7 @@ use super::plain_text::is_blank_or_comment;
 use super::size::USUAL_CELLS;
 use super::tree::{Node, Parsed, SyntaxError, Value};
 use super::words::{self, JumpKind, Key};
+use crate::explanation::explain;
 
 /// Text that fails to parse as a value is scanned again. This bounds how often, on average, a byte is.
 const MAX_RESCANS: usize = 16;
@@ -72,16 +73,21 @@ fn read_indexed(draft: &mut Draft, indexed: &[(Option<JumpKind>, [Node; 2])]) {
     draft.mentions_board = true;
     draft.puzzle_style = draft.puzzle_style.or(Some(PuzzleStyle::Indexed));
     let shift = if has(0) {
-        draft.note(*line, "this array counts its cells from 0, so each is taken as one more");
+        draft.note(
+            *line,
+            explain!("from_zero", "this array counts its cells from 0, so each is taken as one more"),
+        );
         1
     } else if has(last) || has(USUAL_CELLS) || indexed.iter().all(|(kind, _)| kind.is_some()) {
-        draft.note(*line, "these cells are taken to count from 1");
+        draft.note(*line, explain!("from_one", "these cells are taken to count from 1"));
         0
     } else {
         indexed.iter().flat_map(|(_, ends)| ends).for_each(|end| draft.mark_ignored(end.source()));
         let both = "this array could count its cells from 0 or from 1";
-        return draft
-            .problem(*line, format!("{both}; write `snakes` and `ladders` as pairs that count from 1"));
+        return draft.problem(
+            *line,
+            explain!("ambiguous", "{both}; write `snakes` and `ladders` as pairs that count from 1"),
+        );
     };
     for (kind, [from, to]) in indexed {
         if let Some([start, end]) = draft.ends(from.line, [from, to].map(Node::number)) {

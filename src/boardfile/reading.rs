@@ -3,8 +3,10 @@
 use ladders_protocol::text::printable;
 use ladders_protocol::{Board, Cell, RulesError};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::analysis::Puzzle;
+use crate::explanation::{Explanation, explain};
 use crate::wording::cell_list;
 
 /// A file as it was understood.
@@ -45,6 +47,10 @@ impl Reading {
 pub struct Remark {
     /// Safe to print: it holds no control characters.
     pub message: String,
+    /// With `values`, for the page to say it in another language.
+    pub(crate) reason: &'static str,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub(crate) values: Map<String, Value>,
     /// The file that it is about, if several were read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -57,8 +63,16 @@ pub struct Remark {
 }
 
 impl Remark {
-    pub(crate) fn new(line: impl Into<Option<u32>>, message: impl AsRef<str>) -> Self {
-        Self { message: printable(message.as_ref()), file: None, line: line.into(), cells: Vec::new() }
+    pub(crate) fn new(line: impl Into<Option<u32>>, why: Explanation) -> Self {
+        let Explanation { message, reason, values } = why;
+        Self {
+            message: printable(&message),
+            reason,
+            values,
+            file: None,
+            line: line.into(),
+            cells: Vec::new(),
+        }
     }
 
     pub(super) fn on(self, cells: impl IntoIterator<Item = Cell>) -> Self {
@@ -87,13 +101,15 @@ pub(crate) fn unplayable_remark(error: &RulesError) -> Remark {
         RulesError::Unfinishable { furthest, .. } => Some(furthest),
         _ => None,
     };
-    Remark::new(None, error.to_string()).on(cell.filter(|&cell| cell > 0))
+    Remark::new(None, Explanation::of_rules(error)).on(cell.filter(|&cell| cell > 0))
 }
 
 /// Warns of the cells where a token is trapped, if there are any.
 pub(crate) fn dead_cells_remark(cells: &[Cell]) -> Option<Remark> {
     let list = cell_list(cells)?;
-    Some(Remark::new(None, format!("a token on {list} can never finish")).on(cells.iter().copied()))
+    let why =
+        explain!("dead_cells", "a token on {list} can never finish", cells = &cells[..cells.len().min(6)]);
+    Some(Remark::new(None, why).on(cells.iter().copied()))
 }
 
 /// Some of a file's own text, short enough to quote.

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::number::Number;
 use super::tokens::{Token, between, is_arrow};
 use super::words::{self, JumpKind, Key, SizeKind};
+use crate::explanation::explain;
 
 #[derive(Debug, Default)]
 pub(super) struct Sentence<'a> {
@@ -77,8 +78,16 @@ impl<'a> Sentence<'a> {
                 counts.filter_map(|count| draft.number(line, Number::of(count.1))).collect();
             let count: i64 = counts.iter().sum();
             if !counts.is_empty() && count != found as i64 {
-                draft
-                    .problem(line, format!("this counts {count} of its {}s, but lists {found}", kind.name()));
+                let name = kind.name();
+                draft.problem(
+                    line,
+                    explain!(
+                        "miscounted",
+                        "this counts {stated} of its {name}s, but lists {found}",
+                        stated = count,
+                        found
+                    ),
+                );
             }
         }
         for cells in self.sizes {
@@ -87,6 +96,6 @@ impl<'a> Sentence<'a> {
         for (kind, ends) in self.jumps {
             draft.add_pair(ends.map(Number::of), Some(kind), line);
         }
-        draft.note(line, "this sentence is taken as a list of jumps");
+        draft.note(line, explain!("sentence", "this sentence is taken as a list of jumps"));
     }
 }

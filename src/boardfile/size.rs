@@ -5,6 +5,7 @@ use ladders_protocol::Cell;
 use super::draft::{Draft, PuzzleStyle};
 use super::words::SizeKind;
 use crate::analysis::Puzzle;
+use crate::explanation::{Explanation, explain};
 
 pub(super) const USUAL_CELLS: i64 = 100;
 /// The puzzle that lists its jumps in `arr` gives no size, and means this one.
@@ -27,7 +28,8 @@ impl Draft {
                     self.arr_puzzle_cells(value, line, stated)?
                 }
                 _ if value < 1 => {
-                    return self.refuse(line, format!("the size must be at least 1, not {value}"));
+                    return self
+                        .refuse(line, explain!("bad_size", "the size must be at least 1, not {value}"));
                 }
                 SizeKind::Cells => value,
                 SizeKind::N if self.puzzle_style == Some(PuzzleStyle::Indexed) && highest <= value => value,
@@ -35,10 +37,17 @@ impl Draft {
                 SizeKind::Rows | SizeKind::Columns => match (rows, columns, stated) {
                     (Some(rows), Some(columns), _) if value == rows || value == columns => rows * columns,
                     (Some(_), Some(_), _) => {
-                        return self.refuse(line, "the size is given twice; keep one".into());
+                        return self.refuse(line, explain!("bad_size", "the size is given twice; keep one"));
                     }
                     (.., Some(stated)) => {
-                        self.note(line, format!("{value} is not used, since the number of cells is given"));
+                        self.note(
+                            line,
+                            explain!(
+                                "unused",
+                                "{value} is not used, since the number of cells is given",
+                                numbers = value.to_string()
+                            ),
+                        );
                         stated
                     }
                     _ => self.as_square(value, line),
@@ -52,12 +61,15 @@ impl Draft {
                 SizeKind::N if highest > value => self.as_square(value, line),
                 SizeKind::N => {
                     let both = format!("`n` could mean {value} cells, or {value} × {value} cells");
-                    return self.refuse(line, format!("{both}; write `cells` or `side` instead"));
+                    return self
+                        .refuse(line, explain!("bad_size", "{both}; write `cells` or `side` instead"));
                 }
             };
             if let Some((first, _)) = size.filter(|&(first, _)| first != cells) {
-                return self
-                    .refuse(line, format!("the size is given as {first} cells and as {cells}; keep one"));
+                return self.refuse(
+                    line,
+                    explain!("bad_size", "the size is given as {first} cells and as {cells}; keep one"),
+                );
             }
             size = size.or(Some((cells, line)));
         }
@@ -69,25 +81,47 @@ impl Draft {
             && given(SizeKind::Cells).or(given(SizeKind::Side)).is_none()
         {
             let both = format!("this could mean {cells} cells, or pixels, as no jump goes above {highest}");
-            return self.refuse(line, format!("{both}; give the size as `cells`"));
+            return self.refuse(line, explain!("bad_size", "{both}; give the size as `cells`"));
         }
         let (cells, line) = size.unwrap_or_else(|| {
-            self.note(None, format!("no size is given, so the board has {USUAL_CELLS} cells"));
+            self.note(
+                None,
+                explain!(
+                    "size_assumed",
+                    "no size is given, so the board has {USUAL_CELLS} cells",
+                    cells = USUAL_CELLS
+                ),
+            );
             (USUAL_CELLS, None)
         });
         match Cell::try_from(cells) {
             Ok(cells @ ..=Puzzle::MAX_CELLS) => Some((cells, line)),
-            _ => self.refuse(line, format!("a board has at most {} cells, not {cells}", Puzzle::MAX_CELLS)),
+            _ => self.refuse(
+                line,
+                explain!(
+                    "size_range",
+                    "a board has at most {most} cells, not {cells}",
+                    least = 1,
+                    most = Puzzle::MAX_CELLS
+                ),
+            ),
         }
     }
 
-    fn refuse<T>(&mut self, line: Option<u32>, why: String) -> Option<T> {
+    fn refuse<T>(&mut self, line: Option<u32>, why: Explanation) -> Option<T> {
         self.problem(line, why);
         None
     }
 
     fn as_square(&mut self, side: i64, line: Option<u32>) -> i64 {
-        self.note(line, format!("{side} is taken as the side of the board, which has {} cells", side * side));
+        self.note(
+            line,
+            explain!(
+                "size_taken",
+                "{side} is taken as the side of the board, which has {cells} cells",
+                cells = side * side
+            ),
+        );
         side * side
     }
 
@@ -95,10 +129,20 @@ impl Draft {
         let listed = self.jumps.len();
         if count != listed as i64 {
             let why = format!("`N` counts the jumps in `arr`, but it is {count} and `arr` has {listed}");
-            return self.refuse(line, format!("{why}; if it is the size, write `cells` or `side` instead"));
+            return self.refuse(
+                line,
+                explain!("bad_size", "{why}; if it is the size, write `cells` or `side` instead"),
+            );
         }
         stated.or_else(|| {
-            self.note(line, format!("`N` counts the jumps, so the board has {ARR_PUZZLE_CELLS} cells"));
+            self.note(
+                line,
+                explain!(
+                    "size_assumed",
+                    "`N` counts the jumps, so the board has {ARR_PUZZLE_CELLS} cells",
+                    cells = ARR_PUZZLE_CELLS
+                ),
+            );
             Some(ARR_PUZZLE_CELLS)
         })
     }

@@ -1,9 +1,10 @@
 //! The words and numbers of a line of free text.
 
-use super::draft::CELL_OR_DISTANCE;
+use super::draft::cell_or_distance;
 use super::number::Number;
 use super::reading::quoted;
 use super::words;
+use crate::explanation::{Explanation, explain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -96,7 +97,7 @@ pub(super) fn shows_pairs(text: &str, numbers: &[Number]) -> bool {
 }
 
 /// Why a pair of `text` is not simply a start and an end: `4 + 10`, `47 down 21` or `4 <- 17`.
-pub(super) fn misleading_gap(text: &str, numbers: &[Number]) -> Option<String> {
+pub(super) fn misleading_gap(text: &str, numbers: &[Number]) -> Option<Explanation> {
     numbers.as_chunks().0.iter().find_map(|[first, second]| {
         let gap = between(text, first.source, second.source);
         let has = |listed: &[&str]| {
@@ -105,13 +106,14 @@ pub(super) fn misleading_gap(text: &str, numbers: &[Number]) -> Option<String> {
         if words::is_one_of(gap.trim(), &["<", "at", "from"])
             || ["<-", "<=", "←", "⟵", "⇐", "⬅"].iter().any(|arrow| gap.contains(arrow))
         {
-            return Some(format!(
-                "{} points backwards; write the cell that a jump leaves first",
-                quoted(gap)
+            return Some(explain!(
+                "backwards",
+                "{text} points backwards; write the cell that a jump leaves first",
+                text = quoted(gap)
             ));
         }
         let is_distance = gap.contains('+') || (has(&["up", "down", "by"]) && !has(&["to"]));
-        is_distance.then(|| format!("{} {CELL_OR_DISTANCE}", quoted(&[gap, second.source].concat())))
+        is_distance.then(|| cell_or_distance(&[gap, second.source].concat()))
     })
 }
 

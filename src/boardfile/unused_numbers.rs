@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::marks::Mark;
 use super::tokens::{begins_comment, between};
 use super::words::{self, Key, SizeKind};
+use crate::explanation::explain;
 
 /// In one remark.
 const MAX_NAMED: usize = 30;
@@ -213,7 +214,7 @@ impl<'a> UnusedRemarks<'a> {
         }
         let reach =
             if last.line == first.line { "".into() } else { format!(" (down to line {})", last.line) };
-        let message = format!("the {noun} {list}{reach} {verb} not used");
+        let message = explain!("unused", "the {noun} {numbers}{reach} {verb} not used", numbers = list);
         if numbers.iter().any(|number| number.is_unread) {
             draft.warn(first.line, message);
         } else {

@@ -41,12 +41,19 @@ impl SoughtName {
     }
 
     /// Whether `text` has it as a word.
-    pub(super) fn is_mentioned_in(&self, text: &str) -> bool {
+    pub(crate) fn is_mentioned_in(&self, text: &str) -> bool {
         let (text, is_letter) = (folded(text), |c: char| c.is_lowercase());
         let mut places = text.match_indices(&self.0);
         places.any(|(at, name)| {
             !text[..at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter)
         })
+    }
+
+    /// Also if `text` has only a part of it, or gives it an ending: "Priyas Geburtstag" for "Priya Nair".
+    pub(crate) fn may_be_meant_in(&self, text: &str) -> bool {
+        let folded = folded(text);
+        self.is_mentioned_in(text)
+            || self.0.split([' ', '-']).any(|word| word.chars().count() >= 3 && folded.contains(word))
     }
 }
 

@@ -28,7 +28,6 @@ pub(crate) struct RoomRow {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GameRow {
     pub game: String,
-    /// Only a listed game has one.
     pub title: String,
     /// Empty if the record is damaged.
     pub players: Vec<String>,
@@ -40,10 +39,9 @@ impl GameRow {
     /// It unpacks the record, so it is not for a runtime thread.
     pub(super) fn of(row: RecordRow) -> Self {
         let summary = row.summary.as_deref().and_then(|json| serde_json::from_str::<GameSummary>(json).ok());
-        let (title, players) = match summary {
-            Some(summary) => (summary.title, summary.players),
-            None => (String::new(), row.packed.players().unwrap_or_default()),
-        };
+        let players =
+            summary.map_or_else(|| row.packed.players().unwrap_or_default(), |summary| summary.players);
+        let title = row.room_title();
         Self { game: row.game, title, players, public: row.summary.is_some(), finished_at: row.stored_at }
     }
 }

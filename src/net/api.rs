@@ -34,7 +34,7 @@ pub(crate) struct ApiRoutes {
     pub rooms: Arc<RoomRouter>,
     pub store: Arc<dyn Store>,
     pub qr_codes: Pool,
-    pub word_list: WordList,
+    pub word_list: Arc<WordList>,
 }
 
 type Api = State<Arc<ApiRoutes>>;

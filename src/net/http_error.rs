@@ -32,6 +32,10 @@ impl HttpError {
         Self { status, ..self }
     }
 
+    pub(super) fn is_not_found(&self) -> bool {
+        self.status == StatusCode::NOT_FOUND
+    }
+
     /// The whole response, for a connection on which no HTTP is being served.
     pub(super) fn into_bytes(self) -> Vec<u8> {
         let (body, wait) = (encode(&self.refusal), self.retry_after_seconds().unwrap_or(0));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::{Body, Bytes, HttpBody as _};
 use axum::extract::{ConnectInfo, Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{Extensions, HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
@@ -36,6 +36,13 @@ impl Middleware {
 /// The address that a request came from, as far as it is known.
 #[derive(Clone, Copy)]
 pub(super) struct ClientAddress(pub Option<IpAddr>);
+
+impl ClientAddress {
+    pub(super) fn of(limiter: &Limiter, extensions: &Extensions, headers: &HeaderMap) -> Self {
+        let peer = extensions.get::<ConnectInfo<SocketAddr>>();
+        Self(peer.map(|peer| limiter.client_behind(peer.ip(), headers)))
+    }
+}
 
 async fn check(State(middleware): State<Arc<Middleware>>, request: Request, next: Next) -> Response {
     let Middleware { origins, limiter } = &*middleware;
@@ -69,13 +76,13 @@ async fn within_limits(
     next: Next,
 ) -> Result<Response, HttpError> {
     let (path, uploads) = (request.uri().path(), request.method() == Method::POST);
-    let costly = uploads || path.starts_with("/api/boards") || path.ends_with("/odds") || path == "/api/qr";
+    let computes = path.starts_with("/api/boards") || path.ends_with("/odds") || path == "/api/qr";
+    let costly = uploads || computes || path.ends_with("/preview.png");
     // The page's files come from memory, and a classroom asks for thousands of them at once.
     if !(costly || path.starts_with("/api/") || matches!(path, "/ws" | "/metrics")) {
         return Ok(next.run(request).await);
     }
-    let peer = request.extensions().get::<ConnectInfo<SocketAddr>>();
-    let address = peer.map(|peer| limiter.client_behind(peer.ip(), request.headers()));
+    let ClientAddress(address) = ClientAddress::of(limiter, request.extensions(), request.headers());
     let client = limiter.client(address);
     let permit = if costly { client.costly_request_permit().await? } else { None };
     client.take(Resource::Requests, 1)?;

@@ -31,6 +31,11 @@ impl Origins {
         Ok(Self { public: public_url.map(|url| url.origin().ascii_serialization()), allowed })
     }
 
+    /// Who may put the page in a frame, as a content security policy lists them.
+    pub(crate) fn frame_ancestors(&self) -> String {
+        self.allowed.iter().fold("'self'".into(), |list, origin| format!("{list} {origin}"))
+    }
+
     pub(super) fn of(&self, request: &Request) -> Origin {
         let Some(origin) = request.headers().get(header::ORIGIN) else { return Origin::Own };
         let text = origin.to_str().unwrap_or_default();

@@ -5,6 +5,7 @@ use ladders_protocol::wire::{BoardChoice, Code, Command, Refusal, Request};
 use serde::Deserialize;
 
 use super::limits::Limits;
+use crate::explanation::explain;
 use crate::room::check_questions;
 
 /// A longer message takes too long to parse on a runtime thread. Only a large board or a set of questions makes one.
@@ -41,8 +42,12 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<Request, Box<Refusal>
         return Err(refusal.into());
     }
     if board_cells(&request.command).is_some_and(|cells| cells > limits.max_board_cells) {
-        let message = format!("On this server a board has at most {} cells.", limits.max_board_cells);
-        let mut refusal = Refusal::new(Code::InvalidBoard, message);
+        let why = explain!(
+            "board_limit",
+            "On this server a board has at most {most} cells.",
+            most = limits.max_board_cells
+        );
+        let mut refusal = why.refusal(Code::InvalidBoard);
         refusal.id = request.id;
         return Err(refusal.into());
     }

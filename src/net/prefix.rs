@@ -30,10 +30,15 @@ impl Prefix {
         Ok(Self(segments))
     }
 
+    /// With a slash before each segment.
+    pub(super) fn path(&self) -> String {
+        self.0.iter().flat_map(|segment| ["/", segment]).collect()
+    }
+
     /// Serves `routes` under the prefix and also without it, since some proxies remove it and some do not.
     pub(crate) fn mount(&self, routes: Router) -> Router {
         let Some(last) = self.0.last() else { return routes };
-        let (path, with_slash) = (format!("/{}", self.0.join("/")), Redirect::permanent(&format!("{last}/")));
+        let (path, with_slash) = (self.path(), Redirect::permanent(&format!("{last}/")));
         Router::new()
             .route(&path, get(with_slash))
             .nest(&format!("{path}/"), routes.clone())

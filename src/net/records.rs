@@ -21,7 +21,7 @@ use crate::store::{PackedRecord, Store, StoreError};
 
 const MAX_BYTES_FOR_ODDS: usize = 4 << 20;
 /// Entering a room reads the database too, and never waits behind more records than this.
-const READS_AT_ONCE: usize = 2;
+pub(super) const READS_AT_ONCE: usize = 2;
 
 struct Records {
     store: Arc<dyn Store>,
@@ -30,7 +30,7 @@ struct Records {
     downloads: Pool,
 }
 
-type Game = Result<Path<String>, PathRejection>;
+pub(super) type GamePath = Result<Path<String>, PathRejection>;
 
 pub(crate) fn router(store: Arc<dyn Store>, analyses: Pool, downloads: Pool) -> Router {
     Router::new()
@@ -48,7 +48,7 @@ pub(super) fn well_formed_game(game: &str) -> HttpResult<&str> {
 }
 
 impl Records {
-    async fn read(&self, game: &Game) -> HttpResult<PackedRecord> {
+    async fn read(&self, game: &GamePath) -> HttpResult<PackedRecord> {
         let game = well_formed_game(game.as_ref().map_err(|_| no_record())?)?;
         let _permit = self.reads.acquire().await;
         self.store.record(game).await?.ok_or_else(no_record)
@@ -58,7 +58,7 @@ impl Records {
 async fn record(
     State(records): State<Arc<Records>>,
     Extension(client): Extension<ClientLimits>,
-    game: Game,
+    game: GamePath,
 ) -> HttpResult<Response> {
     let json = [(header::CONTENT_TYPE, "application/json")];
     if let Some(short) = Some(records.read(&game).await?).filter(|record| !record.is_long()) {
@@ -77,7 +77,7 @@ async fn record(
     Ok(meter_download((json, Body::from_stream(body)).into_response(), client, permit))
 }
 
-async fn odds(State(records): State<Arc<Records>>, game: Game) -> HttpResult<Response> {
+async fn odds(State(records): State<Arc<Records>>, game: GamePath) -> HttpResult<Response> {
     let too_large = || {
         let message = format!("Odds are computed for records of up to {} MiB.", MAX_BYTES_FOR_ODDS >> 20);
         HttpError::new(Code::BadMessage, message).with_status(StatusCode::PAYLOAD_TOO_LARGE)

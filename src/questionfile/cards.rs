@@ -4,7 +4,7 @@ use super::rows::{self, Row};
 use super::{Cause, Entry, Layout, Line, Question, Reading, header, html};
 
 /// What may stand between a term and its definition. A tab is never part of either.
-const SEPARATORS: [&str; 9] = ["\t", ";", "|", " - ", " – ", " — ", " = ", ",", ": "];
+const SEPARATORS: [&str; 11] = ["\t", ";", "؛", "|", " - ", " – ", " — ", " = ", ",", "،", ": "];
 
 pub(super) fn read_text(text: &str, lines: &[Line], reading: &mut Reading) -> Result<Layout, Cause> {
     if let [line] = lines

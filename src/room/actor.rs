@@ -147,7 +147,7 @@ impl<M: StateMachine> Actor<M> {
                 _ = reply.send(summary.ok_or_else(|| unavailable().into()));
             }
             RoomMessage::Snapshot(reply) => {
-                let state = (!self.stale).then(|| Box::new(self.machine.log().state().clone()));
+                let state = (!self.stale).then(|| Box::new(self.machine.log().state_for_outsiders()));
                 _ = reply.send(state.ok_or_else(|| unavailable().into()));
             }
             RoomMessage::CheckHost(token_hash, reply) => _ = reply.send(self.check_host(token_hash)),

@@ -17,12 +17,13 @@ pub(super) struct FinishedGame {
     pub decisions: Vec<Decision>,
     pub end: Position,
     pub summary: Option<String>,
+    pub title: Option<String>,
     pub notice: Option<UndatedNotice>,
 }
 
 impl FinishedGame {
     pub(super) async fn into_record(self, services: &RoomServices) -> StoreResult<NewRecord> {
-        let Self { header, seed, secrets, decisions, end, summary, .. } = self;
+        let Self { header, seed, secrets, decisions, end, summary, title, .. } = self;
         let slow =
             is_slow_to_replay(&header.rules, end.turn()) || header.canonical().len() > QUICK_HEADER_BYTES;
         let (game, config) = (header.game.clone(), services.config.clone());
@@ -30,6 +31,6 @@ impl FinishedGame {
             let record = CompactRecord::sign(header, seed, secrets, decisions, &end, &config.key);
             PackedRecord::new(record.expect("the game followed from its seed"))
         };
-        Ok(NewRecord { game, packed: services.compute(WorkKind::Signing, slow, sign).await?, summary })
+        Ok(NewRecord { game, packed: services.compute(WorkKind::Signing, slow, sign).await?, summary, title })
     }
 }

@@ -277,6 +277,17 @@ impl RoomLog {
         &self.state
     }
 
+    /// None once the operator has unlisted the room, which may have been for its title.
+    pub(super) fn title_for_outsiders(&self) -> Option<&str> {
+        (!self.private().unlisted).then_some(&self.state().settings.title)
+    }
+
+    pub(super) fn state_for_outsiders(&self) -> State {
+        let mut state = self.state().clone();
+        state.settings.title = self.title_for_outsiders().unwrap_or_default().into();
+        state
+    }
+
     pub(super) fn private(&self) -> &PrivateState {
         &self.private
     }

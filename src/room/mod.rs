@@ -42,10 +42,12 @@ pub(crate) use directory::{Directory, LocalRooms};
 pub use game_result::GameResult;
 pub(crate) use moderation::{Ban, Moderation, Person, RoomDetails, StoredRoom, read_notes};
 pub(crate) use questions::{Mark, MarkPage, MarkReader, check_questions};
+pub(crate) use refusals::room_not_found;
 pub(crate) use refusals::{store_failed, unavailable};
 pub(crate) use router::{RoomRouter, is_entering};
 pub(crate) use services::{BestOption, Odds, OddsCalculator, RoomConfig, Timings, WorkKind, Workers};
 pub(crate) use session::Session;
+pub(crate) use settings::FRESH;
 pub(crate) use subscriber::{QueueSubscriber, Subscriber};
 pub(crate) use sweeper::sweep;
 pub(crate) use tournament::MAX_ENTRANTS;
@@ -55,5 +57,4 @@ pub(crate) use {
     fanout::Fanout,
     input::Input,
     mailbox::{Mailbox, PendingEnter, Relayed, RemoteFanout, Reply, RoomGone, RoomHandle, RoomMessage},
-    refusals::room_not_found,
 };

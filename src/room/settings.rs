@@ -9,9 +9,10 @@ use ladders_protocol::{Board, Course, Game};
 use super::refusals::unavailable;
 use super::services::{RoomConfig, RoomServices, WorkKind};
 use super::subscriber::Subscriber;
+use crate::explanation::Explanation;
 
 const TURN_SECONDS: std::ops::RangeInclusive<u32> = 5..=604_800;
-const FRESH: &str = "fresh";
+pub(crate) const FRESH: &str = "fresh";
 /// A longer search goes to a worker thread. The classic game's takes 2,160 steps.
 const QUICK_SEARCH: u64 = 100_000;
 
@@ -37,13 +38,16 @@ pub(super) async fn prepare(
         return Ok(());
     }
     let Settings { board, rules, .. } = changed(&services.config, now, change.clone())?;
-    let course = Course::new(board, rules)
-        .map_err(|error| Refusal::new(Code::InvalidRules, format!("These rules cannot be used: {error}.")))?;
+    let course = Course::new(board, rules).map_err(|error| {
+        Explanation::of_rules(&error).after("These rules cannot be used").refusal(Code::InvalidRules)
+    })?;
     let slow = search_steps(&course) > QUICK_SEARCH;
     let _permit = permit(slow).await?;
     let checked = services.compute(WorkKind::CheckingBoard, slow, move || course.check_playable()).await;
     checked.map_err(|_| unavailable())?.map_err(|error| {
-        Refusal::new(Code::InvalidRules, format!("This board and these rules make no game: {error}."))
+        Explanation::of_rules(&error)
+            .after("This board and these rules make no game")
+            .refusal(Code::InvalidRules)
     })
 }
 

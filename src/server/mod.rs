@@ -55,7 +55,8 @@ use crate::cluster::{self, Cluster};
 use crate::moderation::{self, WordList};
 use crate::net::{
     self, Acceptor, Activity, AdminRoutes, AdminToken, ApiRoutes, HealthRoutes, HostPassword, Limiter,
-    Metric, MetricsRoute, Middleware, Networks, Origins, Prefix, ReportRoute, SocketRoute,
+    Metric, MetricsRoute, Middleware, Networks, Origins, Pages, Prefix, Previews, PublicAddress, ReportRoute,
+    SocketRoute,
 };
 pub use crate::net::{Limits, listen};
 pub use crate::room::GameResult;
@@ -170,7 +171,7 @@ impl Server {
         info.features.insert(Feature::Tournament);
         info.host_password = host_password.is_some();
         info.reports = admin_token.is_some();
-        info.public_url = public_url.map(String::from);
+        info.public_url = public_url.clone().map(String::from);
         let (analyses, downloads, listening) = (Pool::new(), Pool::for_rooms(), Arc::default());
         let metrics =
             MetricsRoute { limiter: limiter.clone(), rooms: rooms.clone(), optional: optional.into() }
@@ -193,13 +194,21 @@ impl Server {
             store: store.clone(),
             records: analyses.clone(),
         };
+        let word_list = Arc::new(word_list.unwrap_or_default());
+        let previews = Previews::new(router.clone(), store.clone(), word_list.clone(), downloads.clone());
+        let pages = Pages {
+            previews: previews.clone(),
+            limiter: limiter.clone(),
+            address: PublicAddress { url: public_url, prefix: prefix.clone(), tls: tls.is_some() },
+            frame_ancestors: origins.frame_ancestors(),
+        };
         let api = ApiRoutes {
             info,
             listening: Arc::clone(&listening),
             rooms: router.clone(),
             store: store.clone(),
             qr_codes: downloads.clone(),
-            word_list: word_list.unwrap_or_default(),
+            word_list,
         };
         let admin = AdminRoutes {
             token: admin_token,
@@ -218,13 +227,13 @@ impl Server {
         let routes = (sockets.router().merge(health.router()).merge(api.router()))
             .merge(admin.router(metrics.clone()))
             .merge(reports.router())
-            .merge(net::pages::router())
             .merge(net::question_files::router())
+            .merge(previews.router())
             .merge(net::boards_api::router(analyses.clone()))
             .merge(net::tournaments::router(router.clone(), downloads.clone()))
             .merge(net::marks::router(router.clone(), store.clone(), downloads.clone()))
             .merge(net::records::router(store.clone(), analyses, downloads))
-            .fallback(net::pages::fallback);
+            .merge(pages.router());
         let routes = Middleware { origins, limiter: limiter.clone() }.wrap(routes);
         Ok(Self {
             acceptor: Acceptor { router: routes, tls, limiter, stopping, tasks },

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use ladders_protocol::wire::GameSummary;
 
 use super::encoding::EntryRange;
 use super::{LogEntry, PackedRecord, RoomId, StoreResult};
@@ -36,7 +37,16 @@ pub(crate) struct RecordRow {
     /// In seconds since 1970.
     pub stored_at: u64,
     pub summary: Option<String>,
+    pub title: Option<String>,
     pub packed: PackedRecord,
+}
+
+impl RecordRow {
+    /// Empty if it has none. Release 0.1 kept only a public game's, in its summary.
+    pub(crate) fn room_title(&self) -> String {
+        let listed = || Some(serde_json::from_str::<GameSummary>(self.summary.as_ref()?).ok()?.title);
+        self.title.clone().or_else(listed).unwrap_or_default()
+    }
 }
 
 #[async_trait]
@@ -52,7 +62,7 @@ pub(crate) trait AdminStore: Send + Sync {
 
     async fn record_row(&self, game: &str) -> StoreResult<Option<RecordRow>>;
 
-    /// Takes a game off the list of recent ones, and says whether there is such a game.
+    /// Takes a game off the list of recent ones, forgets its title, and says whether there is such a game.
     async fn unlist_game(&self, game: &str) -> StoreResult<bool>;
 
     async fn unlist_games_of(&self, room: RoomId) -> StoreResult<()>;

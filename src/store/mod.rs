@@ -116,6 +116,8 @@ pub(crate) struct NewRecord {
     pub packed: PackedRecord,
     /// What the list of recent games shows. A private game has none, and is in no list.
     pub summary: Option<String>,
+    /// Its room's. It is kept beside the record, whose signed form has no place for it.
+    pub title: Option<String>,
 }
 
 /// That a game has ended. Each recipient gets a copy, which stays until it is settled, also if the game's

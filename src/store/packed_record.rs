@@ -8,6 +8,7 @@ use std::io::{BufReader, Cursor, Read, Write};
 use bytes::Bytes;
 use flate2::{Compression, bufread::ZlibDecoder, write::ZlibEncoder};
 use ladders_protocol::CompactRecord;
+use serde::de::DeserializeOwned;
 
 use super::{StoreError, StoreResult};
 
@@ -58,19 +59,24 @@ impl PackedRecord {
 
     /// The players' names, by seat.
     pub(crate) fn players(&self) -> StoreResult<Vec<String>> {
-        // A record has its header at the top, and a compact one inside `record`.
-        #[derive(serde::Deserialize)]
-        struct Outer {
-            header: Option<Names>,
-            record: Option<Box<Outer>>,
-        }
         #[derive(serde::Deserialize)]
         struct Names {
             players: Vec<String>,
         }
+        self.header().map(|Names { players }| players)
+    }
+
+    /// The fields of the header that `T` has.
+    pub(crate) fn header<T: DeserializeOwned>(&self) -> StoreResult<T> {
+        // A record has its header at the top, and a compact one inside `record`.
+        #[derive(serde::Deserialize)]
+        struct Outer<T> {
+            header: Option<T>,
+            record: Option<Box<Outer<T>>>,
+        }
         let json = BufReader::new(ZlibDecoder::new(self.0.strip_prefix(&[COMPACT]).unwrap_or(&self.0)));
-        let Outer { header, record } = serde_json::from_reader(json).map_err(damaged)?;
-        Ok(header.or_else(|| record?.header).ok_or_else(|| damaged(()))?.players)
+        let Outer::<T> { header, record } = serde_json::from_reader(json).map_err(damaged)?;
+        header.or_else(|| record?.header).ok_or_else(|| damaged(()))
     }
 
     /// The JSON, in parts that each take little time and memory.

@@ -100,7 +100,11 @@ fn what_is_assumed_or_ignored_is_said() {
     let Reading { notes, warnings, title, .. } =
         read(b"name: Ours\ncolour: red\nladders:\n- [3, 14]\n- [3, 14]\n");
     assert_eq!(title.as_deref(), Some("Ours"));
-    assert_eq!(json!(notes), json!([{"message": "no size is given, so the board has 100 cells"}]));
+    let message = "no size is given, so the board has 100 cells";
+    assert_eq!(
+        json!(notes),
+        json!([{"message": message, "reason": "size_assumed", "values": {"cells": 100}}])
+    );
     let warnings: Vec<String> = warnings.iter().map(ToString::to_string).collect();
     assert_eq!(
         warnings,

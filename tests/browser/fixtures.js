@@ -44,6 +44,13 @@ export const test = base.extend({
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** The page takes no press in the first moment after it has changed, so this presses until `done` is there. */
+export const pressUntil = (button, done) =>
+  expect(async () => {
+    await button.click({ force: true, timeout: 100 }).catch(() => {});
+    await expect(done).toBeVisible({ timeout: 150 });
+  }).toPass({ intervals: [0], timeout: 20_000 });
+
 export async function fromMenu(page, name, { confirm = false, menu = "Room menu" } = {}) {
   await press(page, menu);
   for (let step = 0; step <= Number(confirm); step++) await press(page.locator("dialog[open]"), name);

@@ -15,6 +15,7 @@ import {
   PROJECTOR,
   pickBoard,
   press,
+  pressUntil,
   test,
 } from "./fixtures.js";
 import { command, expectInSight, expectWhole, exposeSocket, fixedGame, openRoom } from "./rooms.js";
@@ -22,13 +23,6 @@ import { command, expectInSight, expectWhole, exposeSocket, fixedGame, openRoom 
 const sample = (name) => fileURLToPath(new URL(`../boards/questions/${name}`, import.meta.url));
 const upload = (page, file) => page.locator("dialog input[type=file]").setInputFiles(file);
 const option = (page, text) => page.locator(".answer").filter({ has: page.getByText(text, { exact: true }) });
-
-/** The page takes no press in the first moment after it has changed, so this presses until `done` is there. */
-const pressUntil = (button, done) =>
-  expect(async () => {
-    await button.click({ force: true, timeout: 100 }).catch(() => {});
-    await expect(done).toBeVisible({ timeout: 150 });
-  }).toPass({ intervals: [0], timeout: 20_000 });
 
 /** The rows of a CSV file, by its header. */
 function readCsv(path) {

@@ -48,7 +48,12 @@ class Hosts:
         # Nothing else is inherited, so that no proxy setting leads a client away from the server.
         environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
         process = subprocess.Popen(
-            [*prefix, *command], cwd=folder, env=environment, stdout=subprocess.PIPE, encoding="utf-8"
+            [*prefix, *command],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
         )
         self._cleanup.enter_context(process)
         self._cleanup.callback(process.kill)

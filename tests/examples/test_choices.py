@@ -1,6 +1,7 @@
 """Games with choices: the Python verifier against the vectors, and the players against a lying server."""
 
 import json
+import re
 import threading
 from contextlib import ExitStack, suppress
 from hashlib import sha256
@@ -19,7 +20,7 @@ from ladders_client.verifier.travel import options
 from test_players import PLAYERS, VERIFIERS, finish, pytestmark, start_server  # noqa: F401
 from test_verifier import each_case, run, start, vector
 
-LANGUAGES = ["python", "node"]
+LANGUAGES = ["python", "node", "bare"]
 
 
 @pytest.mark.parametrize("known", vector("choices.json")["games"], ids=["die", "direction"])
@@ -71,7 +72,7 @@ def test_a_record_gets_its_verdict(case, tmp_path):
 
 
 def play_through(language, folder, *, incoming=lambda message: [message], outgoing=lambda message: None):
-    """Plays a bot on the real server, through a relay that may change what is said.
+    """Plays a bot on the real server, through a relay that may change what is said, or end it with None.
 
     Gives the player's exit status, and what it sent.
     """
@@ -93,7 +94,7 @@ def play_through(language, folder, *, incoming=lambda message: [message], outgoi
                         if message["type"] == "welcome":
                             host.send(json.dumps({"type": "start"}))
                         for changed in incoming(message):
-                            player.send(json.dumps(changed))
+                            player.send(json.dumps(changed)) if changed else player.close(4002)
 
             with connect(address, proxy=None) as upstream, suppress(ConnectionClosed):
                 threading.Thread(target=downwards, daemon=True).start()
@@ -136,7 +137,7 @@ def test_a_player_sends_its_links_in_order_and_its_receipt_holds(language, tmp_p
 
 def ask_for_a_later_link(message):
     due = message.get("next") or {}
-    return [message, {**message, "next": {**due, "turn": 500}}] if due.get("seat") == 1 else [message]
+    return [{**message, "next": {**due, "turn": 500}} if due.get("seat") == 1 else message]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -157,7 +158,33 @@ def test_a_player_gives_no_link_before_the_turns_between_are_shown(language, tmp
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_player_gives_no_later_link_than_is_due(language, tmp_path):
     status, sent = play_through(language, tmp_path, incoming=ask_for_a_later_link)
-    assert (status, len(links_in(sent))) == (1, 1)
+    assert (status, links_in(sent)) == (1, [])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    "change",
+    [{"players": ["Cy", "Bo"]}, {"rules": {"max_throws": 5}}, {"server_commitment": "11" * 32}],
+    ids=str,
+)
+def test_a_player_reveals_only_for_the_game_it_was_shown(language, change, tmp_path):
+    def seal_another(message):
+        return [{**message, "header": message["header"] | change} if message["type"] == "sealed" else message]
+
+    status, sent = play_through(language, tmp_path, incoming=seal_another)
+    assert (status, [one["type"] for one in sent if one["type"] in ("commit", "reveal")]) == (1, ["commit"])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_player_reveals_a_secret_for_one_header_only(language, tmp_path):
+    def seal_twice(message):
+        if message["type"] != "started":
+            return [message]
+        header = message["header"] | {"public_key": "22" * 32}
+        return [{"type": "sealed", "seq": message["seq"], "header": header}, None]
+
+    _, sent = play_through(language, tmp_path, incoming=seal_twice)
+    assert [one["type"] for one in sent].count("reveal") == 1
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -188,4 +215,4 @@ def test_a_player_reports_a_record_with_another_choice(language, tmp_path, capfd
 
     status, _ = play_through(language, tmp_path, incoming=note_offer, outgoing=take_the_other)
     assert status == 1
-    assert " chose " in capfd.readouterr().err
+    assert re.search(" chose |own_choice", capfd.readouterr().err)

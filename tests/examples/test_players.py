@@ -2,34 +2,29 @@
 
 import json
 import os
-import shutil
 import sys
-import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import jsonschema
 import pytest
-from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
 
-from hosts import Hosts, network
+from hosts import network
 
 ROOT = Path(__file__).parents[2]
 LADDERS = Path(os.environ.get("LADDERS_BIN", ROOT / "target/debug/ladders")).resolve()
 SCHEMA = json.loads((ROOT / "protocol/schema.json").read_text())
+PACKAGES = Path(os.environ.get("LADDERS_PACKAGES", ""))
 PLAYERS = {
     "rust": [LADDERS.parent / "examples/player"],
-    "python": [sys.executable, ROOT / "client-example/python/player.py"],
-    "node": ["node", ROOT / "client-example/javascript/player.js"],
+    "python": [PACKAGES / "venv/bin/python", PACKAGES / "player.py"],
+    "node": ["node", PACKAGES / "player.js"],
+    "bare": ["node", ROOT / "client-example/bare-protocol/player.js"],
 }
 VERIFIERS = [[LADDERS, "verify"], [sys.executable, ROOT / "client-example/python/verify.py"]]
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("node") and (ROOT / "node_modules/ws").exists()), reason="needs Node.js and `npm ci`"
-)
+pytestmark = pytest.mark.skipif("LADDERS_PACKAGES" not in os.environ, reason="needs tests/install-packages")
 
 
 def finish(process):
@@ -59,15 +54,16 @@ def test_three_languages_play_one_game_that_a_spectator_sees_and_both_verifiers_
         if not hosts.namespaces:
             warnings.warn("played over loopback: network namespaces need Linux, root and `ip`", stacklevel=1)
         server = start_server(hosts)
-        players = [hosts.start("rust", *PLAYERS["rust"], server, "Ana", "3")]
+        players = [hosts.start("rust", *PLAYERS["rust"], server, "Ana", "4")]
         invite = players[0].stdout.readline().strip()
         spectator = hosts.start("watcher", sys.executable, Path(__file__).parent / "spectator.py", invite)
         welcome = json.loads(spectator.stdout.readline())
         players.append(hosts.start("python", *PLAYERS["python"], invite, "Zoë 🐍"))
         players.append(hosts.start("node", *PLAYERS["node"], invite, 'Bo "\\'))
+        players.append(hosts.start("bare", *PLAYERS["bare"], invite, "Cy"))
 
         # All at once: a long game would fill the pipe of a player who is not being read.
-        watched, *played = ThreadPoolExecutor(4).map(messages, [spectator, *players])
+        watched, *played = ThreadPoolExecutor(5).map(messages, [spectator, *players])
         events = [message for message in watched if "seq" in message]
         assert [event["seq"] - welcome["seq"] for event in events] == list(range(1, len(events) + 1))
         assert events[-1]["ending"] == "won"
@@ -76,59 +72,22 @@ def test_three_languages_play_one_game_that_a_spectator_sees_and_both_verifiers_
             assert [event for event in seen if event["seq"] >= game[0]["seq"]] == game
 
         record = json.loads((hosts.folder("watcher") / "record.json").read_bytes())
-        assert sorted(record["header"]["players"]) == ["Ana", 'Bo "\\', "Zoë 🐍"]
+        assert sorted(record["header"]["players"]) == ["Ana", 'Bo "\\', "Cy", "Zoë 🐍"]
         assert all(record["secrets"]), "every player took part in the shuffle"
         assert_fits_schema("ServerMessage", [welcome, *watched])
         assert_fits_schema("Record", [record])
 
         link = f"{server}/g/{record['header']['game']}"
-        for host in ("python", "node"):
+        for host in ("python", "node", "bare"):
             [receipt] = hosts.folder(host).glob("receipt-*.json")
             for verifier in VERIFIERS:
                 claims = finish(hosts.start(host, *verifier, link, "--receipt", receipt))
                 assert "Nobody chose the dice" in claims
 
 
-@pytest.mark.parametrize("language", ["python", "node"])
+@pytest.mark.parametrize("language", ["python", "node", "bare"])
 def test_a_player_says_why_it_cannot_join(language, tmp_path, capfd):
     with network([language], tmp_path) as hosts:
         player = hosts.start(language, *PLAYERS[language], f"{start_server(hosts)}/r/K7M2QX", "Bo")
         assert player.wait() == 2
     assert "Refused" in capfd.readouterr().err
-
-
-@pytest.mark.parametrize("language", ["python", "node"])
-@pytest.mark.parametrize(
-    "change", [{}, {"first": 1}, {"rules": {"max_throws": 5}}, {"server_commitment": "11" * 32}], ids=str
-)
-def test_a_player_reveals_once_and_only_for_the_game_it_was_shown(language, change, tmp_path):
-    board = {"cells": 30, "snakes": [], "ladders": []}
-    shuffle = {"game": "g", "attempt": 1, "first": 0, "server_commitment": "00" * 32}
-    answers, over = [], threading.Event()
-
-    def lie(socket):
-        def send(kind, **fields):
-            socket.send(json.dumps({"type": kind, "seq": 1, **fields}))
-
-        try:
-            state = {"board": board, "rules": {}, "players": [{"name": "Ana"}, {"name": "Bo"}]}
-            send("welcome", member="me", state=state)
-            send("shuffling", **shuffle)
-            commit = next(message for message in map(json.loads, socket) if message["type"] == "commit")
-            table = {"board": board, "rules": {"max_throws": 10_000}, "players": ["Ana", "Bo"]}
-            header = {"version": 1, **shuffle, **table, "commitments": [None, commit["commitment"]], **change}
-            with suppress(ConnectionClosed):
-                send("sealed", header=header)
-                send("sealed", header={**header, "public_key": "22" * 32})
-                send("started", header=header, next={"turn": 1, "member": "me"})
-                while "roll" not in answers:
-                    answers.append(json.loads(socket.recv())["type"])
-        finally:
-            over.set()
-
-    with serve(lie, "127.0.0.1", 0) as server, ExitStack() as cleanup:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        invite = f"http://127.0.0.1:{server.socket.getsockname()[1]}/r/K7M2QX"
-        status = Hosts(cleanup, tmp_path).start(language, *PLAYERS[language], invite, "Bo").wait()
-        over.wait()
-    assert (status, answers) == ((1, []) if change else (2, ["reveal", "roll"]))

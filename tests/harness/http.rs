@@ -12,8 +12,10 @@ pub struct Answer {
     pub status: u16,
     /// Its headers.
     pub headers: hyper::HeaderMap,
-    /// Its body.
+    /// Its body, as text.
     pub body: String,
+    /// Its body, as it was sent.
+    pub bytes: Bytes,
 }
 
 impl Answer {
@@ -40,6 +42,7 @@ pub async fn request(
     }
     let sent = sender.send_request(request.body(Full::new(Bytes::copy_from_slice(body))).unwrap());
     let (head, body) = tokio::time::timeout(super::PATIENCE, sent).await.unwrap().unwrap().into_parts();
-    let body = String::from_utf8_lossy(&body.collect().await.unwrap().to_bytes()).into_owned();
-    Answer { status: head.status.as_u16(), headers: head.headers, body }
+    let bytes = body.collect().await.unwrap().to_bytes();
+    let body = String::from_utf8_lossy(&bytes).into_owned();
+    Answer { status: head.status.as_u16(), headers: head.headers, body, bytes }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::admin::{refusal, run, run_json};
 use crate::harness::{Table, TestServer, Tournament, asking, eventually, marks};
 use crate::moderating::{report, text};
+use crate::previews::tag;
 use crate::requests::TOKEN;
 use crate::services::{Nats, Postgres, Security};
 
@@ -66,6 +67,9 @@ async fn erase_everywhere(server: &TestServer, asked: &TestServer, before_erasin
     assert!(refusal(asked, &["erase", NAME]).await.contains("This would delete 3 rooms and 2 games"));
     server.record(&first).await;
 
+    let page = asked.get(&format!("/r/{}", text(&renamed.room()))).await;
+    assert!(tag(&page, "og:description").starts_with("Join the game"), "{page:?}");
+
     bystanders.throw().await;
     before_erasing();
     let erased = run_json(asked, &["erase", AS_TYPED, "--yes"]).await;
@@ -76,6 +80,9 @@ async fn erase_everywhere(server: &TestServer, asked: &TestServer, before_erasin
     assert_eq!(run_json(asked, &["reports"]).await, json!([]));
     for path in ["/api/games", "/api/rooms?list=open", "/api/rooms?list=live"] {
         assert!(!server.get(path).await.body.contains("Quillfeather"), "{path}");
+    }
+    for path in ["/g/GAME", "/api/games/GAME/about", "/api/games/GAME/preview.png"] {
+        assert_eq!(server.get(&path.replace("GAME", text(&first))).await.status, 404, "{path}");
     }
     for game in [kept, second] {
         server.record(&game).await;

@@ -18,6 +18,7 @@ mod limits;
 mod moderating;
 mod observing;
 mod origins;
+mod previews;
 mod proxy;
 mod requests;
 mod settings;

@@ -8,6 +8,7 @@ use ladders::protocol::wire::{Command, SettingsChange};
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::harness::{PATIENCE, TestServer, eventually, request};
+use crate::previews::tag;
 use crate::requests::create;
 use crate::services::skip;
 
@@ -88,6 +89,8 @@ async fn page_socket_invites_and_replays_work_behind_the_nginx_of_the_docs() {
     let server = TestServer::with_only(&["--config=deploy/ladders.toml", "--wrong-codes-per-hour=1"]).await;
     let Some(nginx) = Nginx::start(&server, LOCATION).await else { return };
     assert_everything_works_under_the_prefix(nginx.address).await;
+    let page = request(nginx.address, "GET", "/games/ladders/", &[], b"").await;
+    assert_eq!(tag(&page, "og:image"), format!("http://{}/games/ladders/api/preview.png", nginx.address));
 
     let origin = format!("http://{}", nginx.address);
     for (claimed, status) in [("192.0.2.1", 404), ("192.0.2.2", 429)] {

@@ -4,29 +4,42 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Table, TestServer, random_hex};
+use crate::fixture_features;
+use crate::harness::{BINARY, Table, TestServer, random_hex};
 use crate::shuffling::{commit, reveal};
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
 }
 
-#[tokio::test]
-async fn every_stored_database_opens_whole_and_every_record_verifies() {
-    let versions: Vec<PathBuf> =
+fn versions() -> Vec<PathBuf> {
+    let versions: Vec<_> =
         std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!versions.is_empty());
-    for version in versions {
+    versions
+}
+
+/// The same data as the SQLite file in `folder`, after that version had migrated and served it.
+#[cfg(unix)]
+fn postgres_dump(folder: &Path) -> PathBuf {
+    Path::new("tests/released").join(folder.file_name().unwrap()).join("postgres.sql")
+}
+
+#[tokio::test]
+async fn every_stored_database_opens_whole_and_every_record_verifies() {
+    for version in versions() {
         check(&version).await;
     }
 }
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_postgres_database_of_the_first_release_opens_whole() {
-    let Some(postgres) = crate::services::Postgres::start(Default::default()) else { return };
-    postgres.restore(Path::new("tests/released/0.1/postgres.sql"));
-    check_database(&postgres.url(), &fixtures().join("0.1")).await;
+async fn every_stored_postgres_database_opens_whole() {
+    for version in versions() {
+        let Some(postgres) = crate::services::Postgres::start(Default::default()) else { return };
+        postgres.restore(&postgres_dump(&version));
+        check_database(&postgres.url(), &version).await;
+    }
 }
 
 /// With `LADDERS_NEW_FIXTURE` set to a name, the result is kept as the fixture of this version.
@@ -37,11 +50,29 @@ async fn what_this_version_stores_would_pass_as_a_fixture() {
         std::env::var("LADDERS_NEW_FIXTURE").map_or(scratch.path().join("new"), |name| fixtures().join(name));
     std::fs::create_dir(&folder).unwrap();
     write(&folder).await;
+    #[cfg(unix)]
+    if folder.starts_with(fixtures()) {
+        write_postgres_dump(&folder, &scratch.path().join("copy.db")).await;
+    }
     check(&folder).await;
+}
+
+#[cfg(unix)]
+async fn write_postgres_dump(folder: &Path, copy: &Path) {
+    let postgres = crate::services::Postgres::start(Default::default()).expect("a release needs PostgreSQL");
+    std::fs::copy(folder.join("ladders.db"), copy).unwrap();
+    let mut migrate = std::process::Command::new(BINARY);
+    assert!(
+        migrate.args(["migrate", "--to", &postgres.url(), "--from"]).arg(copy).status().unwrap().success()
+    );
+    assert!(TestServer::with(&["--database", &postgres.url()]).await.terminate().await.success());
+    std::fs::create_dir_all(postgres_dump(folder).parent().unwrap()).unwrap();
+    postgres.dump_for_an_empty_database(&postgres_dump(folder));
 }
 
 async fn write(folder: &Path) {
     let mut server = TestServer::start().await;
+    fixture_features::write(&server, folder).await;
     let rules = json!({"bump": true, "again_on_six": true, "places": 2, "safe_cells": [9]});
     let mut table = Table::lobby(&server, 2, json!({"shuffle": true, "rules": rules, "public": true})).await;
     table.host().ask(json!({"type": "add_seat", "name": "Zoë 🐍"}), "joined").await;
@@ -99,8 +130,13 @@ async fn check_database(database: &str, folder: &Path) {
     assert_eq!(server.get("/api/games").await.json()["items"][0]["game"], record["header"]["game"]);
     assert_eq!(server.socket().await.refused(expected["removed"].clone()).await, "removed");
     let mut behind = server.enter(expected["earlier"].clone()).await;
-    for missed in expected["earlier"]["missed"].as_array().unwrap() {
-        assert_eq!(behind.receive().await, *missed);
+    // A restored dump starts a new generation, in which a client gets the whole state instead.
+    if database.starts_with("postgres") && !folder.ends_with("0.1") {
+        assert_eq!(behind.state, serde_json::from_value(expected["state"].clone()).unwrap());
+    } else {
+        for missed in expected["earlier"]["missed"].as_array().unwrap() {
+            assert_eq!(behind.receive().await, *missed);
+        }
     }
     let mut table = Table { players: Vec::new() };
     for token in expected["tokens"].as_array().unwrap() {
@@ -110,4 +146,7 @@ async fn check_database(database: &str, folder: &Path) {
     }
     assert_eq!(table.host().state, serde_json::from_value(expected["state"].clone()).unwrap());
     assert_eq!(server.record(&table.play_out().await["game"]).await["public_key"], record["public_key"]);
+    if !folder.ends_with("0.1") {
+        fixture_features::check(&server, folder).await;
+    }
 }

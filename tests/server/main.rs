@@ -12,6 +12,7 @@ mod connections;
 mod crashes;
 mod features;
 mod finding;
+mod fixture_features;
 mod fixtures;
 mod hosting;
 mod marks;

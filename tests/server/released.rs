@@ -1,4 +1,4 @@
-//! The commands, flags and routes of release 0.1, and its binary as a client of today's server.
+//! The commands, flags and routes of each release, and the binary of 0.1 as a client of today's server.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::harness::{BINARY, Table, TestServer, released_binary, request};
+use crate::harness::{Answer, BINARY, Table, TestServer, Tournament, marks, released_binary, request};
 
 const INTERFACE: &str = "tests/released/0.1/interface.txt";
 const TOKEN: &str = "an-admin-token-for-tests";
@@ -84,15 +84,43 @@ async fn describe_routes(server: &TestServer, lines: &mut BTreeSet<String>) {
             .iter()
             .fold(route.to_owned(), |path, (name, value)| path.replace(name, value.as_str().unwrap()));
         let answer = request(server.address(), method, &path, &headers, body.as_bytes()).await;
-        let media_type = answer.headers.get("content-type").map_or("", |value| value.to_str().unwrap());
-        lines.insert(format!("{method} {route} {} {media_type}", answer.status).trim_end().into());
-        if media_type == "application/json" {
-            describe_json(&format!("{method} {route} $"), &answer.json(), lines);
-        } else if route == "/metrics" {
-            let types = answer.body.lines().filter_map(|line| line.strip_prefix("# TYPE "));
-            lines.extend(types.map(|metric| format!("GET /metrics {metric}")));
-        }
+        describe_answer(&format!("{method} {route}"), &answer, lines);
     }
+}
+
+fn describe_answer(route: &str, answer: &Answer, lines: &mut BTreeSet<String>) {
+    let media_type = answer.headers.get("content-type").map_or("", |value| value.to_str().unwrap());
+    lines.insert(format!("{route} {} {media_type}", answer.status).trim_end().into());
+    if media_type == "application/json" {
+        describe_json(&format!("{route} $"), &answer.json(), lines);
+    } else if route == "GET /metrics" {
+        let types = answer.body.lines().filter_map(|line| line.strip_prefix("# TYPE "));
+        lines.extend(types.map(|metric| format!("GET /metrics {metric}")));
+    }
+}
+
+/// The same for the routes that release 0.1 lacks.
+async fn describe_later_routes(server: &TestServer, lines: &mut BTreeSet<String>) {
+    let mut tournament = Tournament::lobby(server, 2, json!({"rounds": 1})).await;
+    tournament.play_round(server).await;
+    let code = tournament.host.welcome["watch_code"].as_str().unwrap();
+    let game = tournament.round().tables[0].game.clone().unwrap();
+    for route in [
+        "/api/tournaments/{code}",
+        "/api/tournaments/{code}/standings.csv",
+        "/api/rooms/{code}/preview.png",
+        "/api/games/{game}/preview.png",
+        "/api/games/{game}/about",
+        "/embed/w/{code}",
+        "/embed/g/{game}",
+        "/app/manifest.json",
+        "/app/worker.js",
+    ] {
+        let answer = server.get(&route.replace("{code}", code).replace("{game}", &game)).await;
+        describe_answer(&format!("GET {route}"), &answer, lines);
+    }
+    let answers = marks(server, &tournament.host, "answers.csv").await;
+    describe_answer("GET /api/rooms/{code}/answers.csv", &answers, lines);
 }
 
 async fn interface(binary: &Path, server: &TestServer) -> BTreeSet<String> {
@@ -104,9 +132,18 @@ async fn interface(binary: &Path, server: &TestServer) -> BTreeSet<String> {
 
 #[tokio::test]
 async fn every_released_command_flag_route_and_field_is_still_there() {
-    let today = interface(Path::new(BINARY), &TestServer::with(&["--admin-token", TOKEN]).await).await;
-    let released = std::fs::read_to_string(INTERFACE).unwrap();
-    assert_eq!(Vec::from_iter(released.lines().filter(|line| !today.contains(*line))), [""; 0]);
+    let server = TestServer::with(&["--admin-token", TOKEN]).await;
+    let mut today = interface(Path::new(BINARY), &server).await;
+    describe_later_routes(&server, &mut today).await;
+    if let Ok(version) = std::env::var("LADDERS_NEW_FIXTURE") {
+        std::fs::create_dir_all(format!("tests/released/{version}")).unwrap();
+        let list = String::from_iter(today.iter().flat_map(|line| [line, "\n"]));
+        std::fs::write(format!("tests/released/{version}/interface.txt"), list).unwrap();
+    }
+    for version in std::fs::read_dir("tests/released").unwrap() {
+        let released = std::fs::read_to_string(version.unwrap().path().join("interface.txt")).unwrap();
+        assert_eq!(Vec::from_iter(released.lines().filter(|line| !today.contains(*line))), [""; 0]);
+    }
 }
 
 #[test]

@@ -123,6 +123,19 @@ impl Postgres {
         fs::write(to, format!("BEGIN;\n{dump}\nCOMMIT;\n")).unwrap();
     }
 
+    /// The same, without what depends on this machine's version of `pg_dump`.
+    pub fn dump_for_an_empty_database(&self, to: &Path) {
+        let flags = ["--schema=ladders", "--no-owner", "--no-privileges", &self.url()];
+        let dump = run(self.setup.command("pg_dump").args(flags));
+        let is_kept = |line: &&str| {
+            !(line.is_empty()
+                || line.starts_with("--")
+                || line.starts_with("\\restrict")
+                || line.starts_with("\\unrestrict"))
+        };
+        fs::write(to, String::from_iter(dump.lines().filter(is_kept).flat_map(|line| [line, "\n"]))).unwrap();
+    }
+
     /// Runs the output of `pg_dump` in the database `ladders`, as its owner.
     pub fn restore(&self, dump: &Path) {
         let mut psql = self.setup.command("psql");

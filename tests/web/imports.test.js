@@ -6,7 +6,7 @@ import { test } from "node:test";
 const WEB = new URL("../../web/", import.meta.url);
 /** Each folder may use only those before it. `.` holds `main.js`. */
 const FOLDERS =
-  "text page session board rules verdict moderation controls choices questions counting lobby game replay tournament room home editor admin .".split(
+  "text page session board rules verdict moderation controls embed-snippet choices questions counting lobby game replay tournament room home editor admin embed app .".split(
     " ",
   );
 

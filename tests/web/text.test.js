@@ -13,10 +13,13 @@ const sources = readdirSync(WEB, { recursive: true })
 
 const FAIR = new URL("../../packages/javascript/src/fair/", import.meta.url);
 const verifier = readdirSync(FAIR).map((path) => readFileSync(new URL(path, FAIR), "utf8"));
+const server = ["web/index.html", "src/net/texts.rs", "src/net/previews/tags.rs", "src/net/previews/pictures.rs"].map(
+  (path) => readFileSync(new URL(`../${path}`, WEB), "utf8").replace(/\{\{|\}\}/g, '"'),
+);
 
 test("every text in the catalogue is used, and every fault of the verifier has one", async () => {
   const parts = await Promise.all(readdirSync(new URL("text/en", WEB)).map((file) => import(`${WEB}text/en/${file}`)));
-  const code = [...sources.map(([, source]) => source), ...verifier].join("\n");
+  const code = [...sources.map(([, source]) => source), ...verifier, ...server].join("\n");
   const families = [...code.matchAll(/`(\w+\.\w*)\$\{/g)].map((match) => match[1]);
   const unused = parts
     .flatMap((part) => Object.keys(part.default))
@@ -32,7 +35,8 @@ test("every text in the catalogue is used, and every fault of the verifier has o
 test("a text that loads with one folder is used in no other", async () => {
   for (const file of readdirSync(new URL("text/en", WEB)).filter((name) => name !== "main.js")) {
     const keys = Object.keys((await import(`${WEB}text/en/${file}`)).default);
-    const others = sources.filter(([path]) => !path.startsWith(file.replace(".js", "")) || path.endsWith("lazy.js"));
+    const loadsIt = (path) => path.startsWith(file.replace(".js", "")) || path === `embed/${file}`;
+    const others = sources.filter(([path]) => !loadsIt(path) || path.endsWith("lazy.js"));
     const misplaced = others.flatMap(([path, source]) =>
       keys.filter((key) => source.includes(`"${key}"`)).map((key) => `${key} in ${path}`),
     );

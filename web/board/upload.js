@@ -2,12 +2,13 @@ import { ApiError, fetchJson } from "../page/api.js";
 import { openDialog } from "../page/dialog.js";
 import { h } from "../page/dom.js";
 import { toast } from "../page/toast.js";
-import { t } from "../text/text.js";
+import { loadTexts, serverText, t } from "../text/text.js";
 
-/** @typedef {{message: string, file?: string, line?: number, cells?: number[]}} Diagnostic */
+/** @typedef {{message: string, reason?: string, file?: string, line?: number, cells?: number[]}} Diagnostic */
 
 /** @param {Diagnostic} diagnostic */
-function diagnosticText({ message, file, line }) {
+function diagnosticText(diagnostic) {
+  const [{ file, line }, message] = [diagnostic, serverText(diagnostic)];
   const text = line ? t("editor.line", { line, message }) : message;
   return file ? t("editor.in_file", { file, text }) : text;
 }
@@ -33,6 +34,7 @@ export const orToast = (request) =>
  * @param {File[]} files */
 export async function requestReading([first, second, ...more]) {
   if (more.length > 0) throw new ApiError(t("editor.two_files"), 400);
+  await loadTexts("remarks").catch(() => Promise.reject(new ApiError(t("load.failed"), 0)));
   if (!second) return fetchJson("boards/read", first);
   const query = new URLSearchParams({ split: String(first.size), first: first.name, second: second.name });
   return fetchJson(`boards/read?${query}`, new Blob([first, second]));

@@ -5,7 +5,7 @@ import { replay } from "#client/fair/replay.js";
 import { advance, standingAt } from "#client/fair/travel.js";
 import { drawToken } from "../board/token.js";
 import { card, h } from "../page/dom.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { t } from "../text/text.js";
 import { optionName } from "./options.js";
 
@@ -76,7 +76,7 @@ export async function reviewOf(verified, signal) {
       "li",
       {},
       drawToken(index, names.length),
-      h("span", {}, h("b", {}, untranslated(names[index])), " · ", seatSentences(seat).join(" ")),
+      h("span", {}, h("b", {}, playerName(names[index])), " · ", seatSentences(seat).join(" ")),
     ),
   );
   const basis = expected < Infinity ? t("review.basis", { expected }) : t("review.traps");

@@ -2,7 +2,7 @@ import { serverInfo } from "../page/api.js";
 import { button, h, redraw } from "../page/dom.js";
 import { form } from "../page/fields.js";
 import { icon } from "../page/icons.js";
-import { phrase, untranslated } from "../page/markup.js";
+import { phrase, playerName } from "../page/markup.js";
 import { announce } from "../page/toast.js";
 import { isMutedHere, setShowsChat, showsChat } from "../session/quiet.js";
 import { t } from "../text/text.js";
@@ -54,7 +54,7 @@ export function chatPanel(session, signal) {
   const drawLine = (line) => {
     const { channel, from, name, text } = line;
     const spectator = channel === "spectators";
-    const label = spectator && session.member ? phrase("chat.from_spectator", { name }) : untranslated(name);
+    const label = spectator && session.member ? phrase("chat.from_spectator", { name }) : playerName(name);
     const sender = from !== session.id ? h("button", { onclick: () => openLineMenu(session, line) }, label) : label;
     return h("p", {}, h("b", {}, sender), " ", h("bdi", {}, text));
   };
@@ -66,7 +66,7 @@ export function chatPanel(session, signal) {
       "p",
       { class: reaction ? "reaction" : "floating-message" },
       h("bdi", {}, text),
-      h("small", { translate: "no" }, name),
+      h("small", {}, playerName(name)),
     );
     note.style.setProperty("--lane", String(Math.random()));
     floating.append(note);

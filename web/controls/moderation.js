@@ -6,7 +6,7 @@ import { takesReports } from "../page/api.js";
 import { openDialog, whileOpen } from "../page/dialog.js";
 import { dotted, fill, h, iconButton, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { nameList, phrase, untranslated } from "../page/markup.js";
+import { nameList, phrase, playerName } from "../page/markup.js";
 import { isMember, memberName, namesOf } from "../session/members.js";
 import { setMutedHere } from "../session/quiet.js";
 import { t } from "../text/text.js";
@@ -52,14 +52,14 @@ function moderation(session, who, name) {
 
 /** @param {Session} session @param {string} who @param {string} name */
 export const openModeration = (session, who, name) =>
-  openLiveMenu(session, untranslated(name), () => moderation(session, who, name));
+  openLiveMenu(session, playerName(name), () => moderation(session, who, name));
 
 /** What anyone can do about a line of the chat, after what the host can do about its sender.
  * @param {Session} session @param {Wire.ChatLine} line */
 export function openLineMenu(session, { from: who, name, text }) {
   const reportLine = () =>
     withReporting(({ report }) => report({ room: session.room }, { about: "chat", who, text }, text));
-  openLiveMenu(session, untranslated(name), () => [
+  openLiveMenu(session, playerName(name), () => [
     ...moderation(session, who, name),
     { label: t("quiet.mute"), action: () => setMutedHere(session, who, true) },
     takesReports && { label: t("report.line"), action: reportLine },
@@ -109,7 +109,7 @@ export function seatButton(session, seat, name) {
     const names = namesOf(session.state, player.member);
     const shared = names.length > 1 && player.member !== session.member;
     const hint = shared && h("p", { class: "hint" }, phrase("menu.shared", { names: nameList(names) }));
-    openLiveMenu(session, untranslated(name), () => seatMenuItems(session, seatNow()), hint);
+    openLiveMenu(session, playerName(name), () => seatMenuItems(session, seatNow()), hint);
   };
   return iconButton("more", t("menu.for", { name }), open);
 }
@@ -136,7 +136,7 @@ export function openSpectators(session) {
     const owner = memberName(session.state, id);
     if (owner) return row(id, owner, h("b", {}, t("menu.screen")), phrase("tag.device", { name: owner }));
     if (unnamed) return row(id, name, h("b", {}, t("menu.screen")), phrase("menu.in_chat", { name }));
-    return row(id, name, untranslated(name));
+    return row(id, name, playerName(name));
   };
 
   fill(list, h("div", { class: "spinner" }));
@@ -145,7 +145,7 @@ export function openSpectators(session) {
     if (message.type !== "spectators") return;
     const seatless = session.state.seatless?.filter(({ member }) => member !== session.member) ?? [];
     redraw(list, [message.spectators, seatless], () => [
-      seatless.map(({ member, name }) => row(member, name, untranslated(name), t("tag.seatless"))),
+      seatless.map(({ member, name }) => row(member, name, playerName(name), t("tag.seatless"))),
       message.spectators.map(spectatorRow),
       seatless.length + message.spectators.length === 0 && t("menu.no_spectators"),
     ]);

@@ -21,7 +21,7 @@ export function openDownloads({ board, title }, { heat, route, start }) {
   const name = title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "board";
   const picture = async () => {
     const wishes = { board, title: title || undefined, heat, route, route_start: start, chutes: preferences.chutes };
-    const svg = await orToast(fetchText("boards/render", wishes));
+    const svg = await orToast(fetchText("boards/render", { ...wishes, lang: document.documentElement.lang }));
     if (svg) download(`${name}.svg`, svg, "image/svg+xml");
   };
   openMenu(t("editor.download"), [

@@ -64,23 +64,25 @@ export function openPuzzle(showOnBoard) {
     });
     if (question === asked) fill(answer, result);
   };
-  /** @param {Solved} solved */
-  const shown = (solved, title = "") =>
+  /** @param {Solved} solved @param {string} title */
+  const shown = (solved, title) =>
     solution(solved, (board, note) => {
       dialog.close();
       showOnBoard({ board, title }, note);
     });
-  const solveText = () => ask(async () => shown(await fetchJson("boards/solve", { text: input.value })));
+  /** @param {File[]} files @param {string} fallbackTitle */
+  const solve = async (files, fallbackTitle) => {
+    const { puzzle, title, problems, notes, warnings } = await requestReading(files);
+    if (!puzzle) return [diagnosticList(problems, "alarm"), diagnosticList([...warnings, ...notes])];
+    const solved = await fetchJson("boards/solve", { board: puzzle });
+    return shown({ ...solved, notes, warnings }, title ?? fallbackTitle);
+  };
+  const solveText = () => ask(() => solve([new File([input.value], "")], ""));
   /** @param {File[]} files */
   const solveFiles = async (files) => {
     if (await passOnRecords(files)) return;
-    await ask(async () => {
-      const { puzzle, title, problems, notes, warnings } = await requestReading(files);
-      const source = h("p", {}, phrase("puzzle.from_files", { names: listed(files.map(({ name }) => name)) }));
-      if (!puzzle) return [source, diagnosticList(problems, "alarm"), diagnosticList([...warnings, ...notes])];
-      const solved = await fetchJson("boards/solve", { board: puzzle });
-      return [source, shown({ ...solved, notes, warnings }, title ?? titleOf(files))];
-    });
+    const source = h("p", {}, phrase("puzzle.from_files", { names: listed(files.map(({ name }) => name)) }));
+    await ask(async () => [source, await solve(files, titleOf(files))]);
   };
 
   const oninput = () => {

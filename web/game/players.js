@@ -1,6 +1,6 @@
 import { drawToken, seatClass } from "../board/token.js";
 import { h, redraw } from "../page/dom.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { percentages, t } from "../text/text.js";
 
 /** @import { Child } from "../page/dom.js" */
@@ -22,7 +22,7 @@ export function showStanding(list, { names, positions, ranking, resigned, cells,
   list.dataset.size = SIZES.find(([, most]) => everyone.length <= most)?.[0];
   redraw(list, [everyone, names.length, !!odds, seating?.inputs], () =>
     everyone.map((name, row) => {
-      const who = h("span", { class: "name-and-tags" }, untranslated(name), seating?.tags(row));
+      const who = h("span", { class: "name-and-tags" }, playerName(name), seating?.tags(row));
       if (row >= names.length)
         return h("li", { class: "newcomer" }, h("i", { class: "token" }), who, seating?.menu(row));
       const figures = [odds && h("span", { class: "chance" }), h("b", { class: "position" })];

@@ -5,7 +5,7 @@ import { quickMatchButtons } from "../controls/quick-match.js";
 import { rematchButton, rematchInputs } from "../controls/rematch.js";
 import { button, h, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { link, onPlainClick } from "../page/navigation.js";
 import { motionIsReduced } from "../page/preferences.js";
 import { play } from "../page/sound.js";
@@ -43,7 +43,7 @@ function drawScore(players) {
   return (
     scorers.some(({ wins }) => wins > 0) && [
       h("small", {}, t("end.score")),
-      scorers.map(({ name, wins }) => h("span", {}, untranslated(name), " ", h("b", {}, wins))),
+      scorers.map(({ name, wins }) => h("span", {}, playerName(name), " ", h("b", {}, wins))),
     ]
   );
 }

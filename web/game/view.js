@@ -23,6 +23,7 @@ import { gameWarning } from "../rules/warning.js";
 import { t } from "../text/text.js";
 import { MoveLog } from "./move-log.js";
 import { headline } from "./narration.js";
+import { notifyOfTurns } from "./notification.js";
 import { MANY, playerList, revealActive, showStanding } from "./players.js";
 import { celebrate, resultCard } from "./result.js";
 import { roster } from "./roster.js";
@@ -115,6 +116,7 @@ class GameView {
     const addCounting = () => preferences.counting && this.#extend(1, loadCounting);
     addEventListener("preferences", addCounting, { signal });
     addCounting();
+    notifyOfTurns(session, signal);
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#fitBoard()));
     for (const element of [this.#players, this.notes]) observer.observe(element);
     signal.addEventListener("abort", () => {

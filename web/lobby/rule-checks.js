@@ -9,6 +9,7 @@ import {
   SWITCHES,
 } from "#client/fair/rules.js";
 import { canFinish } from "#client/fair/travel.js";
+import { withAsciiDigits } from "../text/digits.js";
 import { listed, t } from "../text/text.js";
 
 /** @typedef {(typeof TYPED)[number]} TypedField */
@@ -61,14 +62,16 @@ export function readDraft(draft, board) {
   const errors = {};
   /** @param {TypedField} field @param {number} least @param {number} most */
   const number = (field, least, most) => {
-    const text = draft[field].trim();
+    const text = withAsciiDigits(draft[field]).trim();
     if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
       errors[field] = t("mistake.number", { least, most });
     return Number(text);
   };
   /** @param {TypedField} field @param {number} least @param {number} most */
   const list = (field, least, most) => {
-    const words = draft[field].split(/[\s,;]+/).filter(Boolean);
+    const words = withAsciiDigits(draft[field])
+      .split(/[\s,;]+/)
+      .filter(Boolean);
     const word = words.find((one) => !/^\d+$/.test(one));
     const outside = words.find((one) => Number(one) < least || Number(one) > most);
     if (word) errors[field] = t("mistake.list", { word });

@@ -4,7 +4,7 @@ import { openModeration, seatButton } from "../controls/moderation.js";
 import { memberTags, seatTags } from "../controls/tags.js";
 import { dotted, h, iconButton } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { t } from "../text/text.js";
 
 /** @import { Session } from "../session/session.js" */
@@ -20,7 +20,7 @@ function seatlessRow(session, { member, name }) {
     "li",
     {},
     icon("eye"),
-    h("span", { class: "name-and-tags" }, untranslated(name), tags),
+    h("span", { class: "name-and-tags" }, playerName(name), tags),
     session.isHost && member !== session.member && iconButton("more", t("menu.for", { name }), moderate),
   );
 }
@@ -40,7 +40,7 @@ export function seating(session) {
       "li",
       {},
       drawToken(seat, players.length),
-      h("span", { class: "name-and-tags" }, untranslated(player.name), seatTags(session, seat)),
+      h("span", { class: "name-and-tags" }, playerName(player.name), seatTags(session, seat)),
       seatButton(session, seat, player.name),
     ),
   );
@@ -48,7 +48,7 @@ export function seating(session) {
   const empty = Array.from({ length: wanted }, () => h("li", { class: "empty" }, t("lobby.empty_seat")));
   const count = max_seats < 32 ? t("lobby.of", { count: players.length, max_seats }) : players.length;
   return [
-    h("h2", {}, t("lobby.players"), h("small", {}, count)),
+    h("h2", {}, t("lobby.players"), " ", h("small", {}, count)),
     h("ol", { class: "seats" }, seats, empty),
     seatlessList(session),
   ];

@@ -5,7 +5,7 @@ import { button, h, redraw } from "../page/dom.js";
 import { nameList, phrase, untranslated } from "../page/markup.js";
 import { toast } from "../page/toast.js";
 import { isMutedHere, setMutedHere } from "../session/quiet.js";
-import { boardTitle, listed, t } from "../text/text.js";
+import { boardTitle, listed, shownName, t } from "../text/text.js";
 
 /** @import { Session } from "../session/session.js" */
 /** @typedef {{room: string} | {game: string}} Place */
@@ -82,7 +82,7 @@ export async function openPeople(session) {
     // Someone who has left is known to the server by their name alone.
     const here = session.state.players.some((one) => one.member === who && one.gone) ? names[0] : who;
     const label = h("b", {}, nameList(names), muted && [" ", h("small", {}, t("tag.muted"))]);
-    return row(label, mute, reportButton({ about: "name", who: here }, listed(names)));
+    return row(label, mute, reportButton({ about: "name", who: here }, listed(names.map(shownName))));
   };
   const update = () => {
     const [people, { title }] = [othersIn(session), session.state];

@@ -32,10 +32,13 @@ const PATHS = {
 
 /** @typedef {keyof typeof PATHS} IconName */
 
+/** These point along the line of text, and so are mirrored with it. */
+const DIRECTED = ["back", "next", "send", "undo"];
+
 /** @param {IconName} name */
 export function icon(name) {
   const [picture, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  picture.setAttribute("class", "icon");
+  picture.setAttribute("class", DIRECTED.includes(name) ? "icon directed" : "icon");
   picture.setAttribute("viewBox", "0 0 24 24");
   picture.setAttribute("aria-hidden", "true");
   path.setAttribute("d", PATHS[name]);

@@ -1,6 +1,6 @@
 // Text with names and codes in it, marked so that a browser's translation leaves them alone.
 
-import { boardTitle, language, t } from "../text/text.js";
+import { boardTitle, isolated, language, shownName, t, template } from "../text/text.js";
 import { h } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
@@ -9,19 +9,27 @@ import { h } from "./dom.js";
  * @param {Child} text */
 export const untranslated = (text) => h("bdi", { translate: "no" }, text);
 
-/** @param {string} text */
-const inSentence = (text) => h("span", { translate: "no", dir: "auto" }, text);
+/** A player's name that stands by itself.
+ * @param {string} name */
+export const playerName = (name) => untranslated(shownName(name));
+
+/** It is isolated in the text too, since announcements take the text alone.
+ * @param {string} text */
+const inSentence = (text) => h("span", { translate: "no", dir: "auto" }, isolated(text));
 
 /** Like `t`, as an element. String values are marked; a value that should be translated goes in as an element.
  * @param {import("../text/text.js").Key} key @param {Record<string, string | number | Node>} [values] */
 export function phrase(key, values = {}) {
-  const slots = Object.entries(values).map(([name, value]) => [name, typeof value === "number" ? value : `{${name}}`]);
-  const parts = t(key, Object.fromEntries(slots)).split(/\{(\w+)\}/);
-  const filled = (/** @type {Child} */ value) => (typeof value === "string" ? inSentence(value) : value);
+  const parts = template(key, values.count).split(/\{(\w+)\}/);
+  const filled = (/** @type {string} */ slot) => {
+    const value = values[slot];
+    if (typeof value === "number") return t("number", { value });
+    return typeof value === "string" ? inSentence(slot === "name" ? shownName(value) : value) : value;
+  };
   return h(
     "span",
     {},
-    parts.map((part, index) => (index % 2 ? filled(values[part]) : part)),
+    parts.map((part, index) => (index % 2 ? filled(part) : part)),
   );
 }
 
@@ -30,7 +38,7 @@ export function phrase(key, values = {}) {
 export function nameList(names, most = 4) {
   const shown = names.length > most ? names.slice(0, most - 1) : names;
   /** @type {Child[]} */
-  const items = shown.map(inSentence);
+  const items = shown.map((name) => inSentence(shownName(name)));
   if (shown !== names) items.push(t("others", { count: names.length - shown.length }));
   const parts = new Intl.ListFormat(language).formatToParts(items.map((_, index) => String(index)));
   return h(

@@ -1,4 +1,5 @@
 // One page holds every screen. Each address is relative to wherever the server is mounted.
+import { languageQuery } from "../text/language.js";
 import { t } from "../text/text.js";
 import { fill, h } from "./dom.js";
 import { saveInHistory, unstored } from "./storage.js";
@@ -49,12 +50,12 @@ const showAddress = () => showPath(location.pathname.slice(ROOT.pathname.length)
 
 /** @param {string} path @param {Screen} [screen] In place of the one that `path` would show. */
 export function go(path, screen) {
-  history.pushState({ unstored }, "", address(path));
+  history.pushState({ unstored }, "", address(path) + languageQuery);
   show(screen ?? screenAt(path));
 }
 
 /** @param {string} path */
-export const replaceAddress = (path) => history.replaceState({ unstored }, "", address(path));
+export const replaceAddress = (path) => history.replaceState({ unstored }, "", address(path) + languageQuery);
 
 /** A listener for a link, which leaves a click that asks for a new tab to the browser.
  * @param {() => void} action */

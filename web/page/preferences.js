@@ -1,9 +1,21 @@
+import { chooseLanguage, language } from "../text/language.js";
+import { LANGUAGES } from "../text/languages.js";
 import { t } from "../text/text.js";
 import { openDialog } from "./dialog.js";
 import { nameBox, selectField, toggle } from "./fields.js";
 import { loadItem, saveItem } from "./storage.js";
+import { toast } from "./toast.js";
 
-const DEFAULTS = { theme: "auto", chutes: false, sound: true, calm: false, counting: false, hideCode: false, name: "" };
+const DEFAULTS = {
+  theme: "auto",
+  chutes: false,
+  sound: true,
+  calm: false,
+  counting: false,
+  notify: false,
+  hideCode: false,
+  name: "",
+};
 /** @type {typeof DEFAULTS} */
 export const preferences = { ...DEFAULTS, ...loadItem("preferences") };
 
@@ -26,10 +38,38 @@ export function setPreferences(change) {
   applyPreferences();
 }
 
+/** Plain http has no service workers. An iPhone offers notifications to an installed page, but stops it when hidden. */
+const canNotify = () =>
+  "serviceWorker" in navigator &&
+  "Notification" in window &&
+  Notification.permission !== "denied" &&
+  !("standalone" in navigator && navigator.maxTouchPoints > 0);
+
+export const notifies = () => preferences.notify && canNotify() && Notification.permission === "granted";
+
+function notifyToggle() {
+  const change = async (/** @type {boolean} */ wanted) => {
+    // Safari lets a page ask only at once after a press.
+    const allowed = wanted && (await Notification.requestPermission()) === "granted";
+    const works =
+      allowed && (await import("./notifications.js").then((loaded) => loaded.startWorker()).catch(() => {}));
+    // The switch may have been turned off again meanwhile.
+    if (input.checked && !works) toast(t("prefer.notify_failed"));
+    input.checked &&= !!works;
+    setPreferences({ notify: input.checked });
+  };
+  const element = toggle(t("prefer.notify"), notifies(), change, t("prefer.notify_hint"));
+  const input = /** @type {HTMLInputElement} */ (element.lastChild);
+  return element;
+}
+
 export function openPreferences() {
   const themes = /** @type {const} */ (["auto", "light", "dark"]);
+  const languages = selectField(t("prefer.language"), Object.entries(LANGUAGES), language, chooseLanguage);
+  for (const [index, tag] of Object.keys(LANGUAGES).entries()) languages.querySelectorAll("option")[index].lang = tag;
   openDialog(
     t("prefer.title"),
+    languages,
     selectField(
       t("prefer.theme"),
       themes.map((theme) => [theme, t(`prefer.${theme}`)]),
@@ -45,6 +85,7 @@ export function openPreferences() {
       (counting) => setPreferences({ counting }),
       t("prefer.counting_about"),
     ),
+    canNotify() && notifyToggle(),
   );
 }
 

@@ -11,8 +11,12 @@ const PREFIX = `ladders${pathname}`;
 /** @type {Record<string, string>} */
 export const unstored = { ...globalThis.history?.state?.unstored };
 
+/** The server says so in a page that any site may frame. Such a page reads and stores nothing. */
+export const isEmbed = !!globalThis.document?.querySelector("meta[name=embed]");
+
 /** @template T @param {() => T} use @returns {T | undefined} `undefined` if the browser refuses. */
 function ifAllowed(use) {
+  if (isEmbed) return undefined;
   try {
     return use();
   } catch {

@@ -1,11 +1,13 @@
 // A question on the screen: open, and then with its right answer.
+
 import { drawDie } from "../board/dice.js";
 import { drawToken } from "../board/token.js";
 import { h } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { phrase, untranslated } from "../page/markup.js";
+import { phrase, playerName } from "../page/markup.js";
 import { preferences } from "../page/preferences.js";
 import { t } from "../text/text.js";
+import { answerText } from "./answer-text.js";
 
 /** A question, and what this device knows of the answers. `picks` has the options that it sent, by seat.
  * @typedef {{asked: Wire.Asked, header: Wire.Header, picks: Map<number, number>}} Question */
@@ -46,7 +48,7 @@ export function drawQuestion({ asked, header }, stakeText, pick) {
       "button",
       { type: "button", class: "answer", "aria-keyshortcuts": LETTERS[index], onclick: () => pick(index) },
       h("kbd", { "aria-hidden": "true" }, LETTERS[index]),
-      h("span", { class: "answer-text", dir: "auto", translate: "no" }, text),
+      h("span", { class: "answer-text", dir: "auto", translate: "no" }, answerText(text)),
       h("span", { class: "answer-marks" }),
     );
   const short = asked.options.every((text) => text.length <= SHORT_OPTION);
@@ -110,7 +112,7 @@ export function seatPicker({ header }, seats, open, chosen, choose) {
         onclick: () => choose(seat),
       },
       open.includes(seat) ? drawToken(seat, header.players.length) : icon("check"),
-      untranslated(header.players[seat]),
+      playerName(header.players[seat]),
     );
   const label = t("question.who");
   return h("div", { class: "who", role: "group", "aria-label": label }, h("small", {}, label), seats.map(seatButton));

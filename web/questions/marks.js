@@ -1,16 +1,18 @@
 // The marks of a room or a tournament, for its host. They follow the game while the dialog is open.
+
 import { ApiError, fetchText } from "../page/api.js";
 import { openDialog, whileOpen } from "../page/dialog.js";
 import { button, h, redraw } from "../page/dom.js";
 import { toggle } from "../page/fields.js";
 import { download } from "../page/files.js";
 import { icon } from "../page/icons.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { poll } from "../page/poll.js";
 import { whenNotPressed } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 import { findToken } from "../session/member-tokens.js";
 import { percent, t } from "../text/text.js";
+import { answerText } from "./answer-text.js";
 
 /** @import { Child } from "../page/dom.js" */
 /** "Marks" in the specification.
@@ -43,14 +45,15 @@ function scoreTable(heading, rows) {
 }
 
 /** @param {Asked} asked */
-const rightAnswer = ({ right_answer }) => h("small", {}, t("question.right_option"), " ", h("bdi", {}, right_answer));
+const rightAnswer = ({ right_answer }) =>
+  h("small", {}, t("question.right_option"), " ", h("bdi", {}, answerText(right_answer)));
 
 /** @param {Marks} marks @param {boolean} showsAnswers @param {(pupil: Pupil) => void} choose */
 function classMarks({ players, questions, dropped }, showsAnswers, choose) {
   if (players.length === 0) return h("p", { class: "waiting" }, t("marks.none"));
   const hardest = questions.filter(({ answers, right }) => right < answers).slice(0, HARDEST_SHOWN);
   const name = (/** @type {Pupil} */ pupil) =>
-    h("button", { type: "button", class: "pupil-name", onclick: () => choose(pupil) }, untranslated(pupil.name));
+    h("button", { type: "button", class: "pupil-name", onclick: () => choose(pupil) }, playerName(pupil.name));
   const text = (/** @type {Asked} */ one) => [h("p", { dir: "auto" }, one.question), showsAnswers && rightAnswer(one)];
   return [
     dropped > 0 && h("p", { class: "notice" }, t("marks.dropped", { count: dropped })),
@@ -83,7 +86,10 @@ function pupilMarks({ answers }, { name }, showsAnswers) {
         {},
         h("p", { dir: "auto" }, mark.question),
         h("span", { class: "visually-hidden" }, t(mark.right ? "marks.right" : "marks.wrong")),
-        showsAnswers && [h("p", { dir: "auto" }, h("b", {}, mark.answer)), !mark.right && rightAnswer(mark)],
+        showsAnswers && [
+          h("p", { dir: "auto" }, h("b", {}, answerText(mark.answer))),
+          !mark.right && rightAnswer(mark),
+        ],
       ),
     );
   const own = answers.filter((mark) => mark.name === name).reverse();
@@ -109,7 +115,7 @@ export function openMarks({ room }) {
   const draw = () => {
     const { pupil, marks } = view;
     const back = button(t("marks.back"), () => show(), { icon: "back", class: "chip" });
-    redraw(top, [pupil], () => pupil && h("div", { class: "pupil-top" }, h("h3", {}, untranslated(pupil.name)), back));
+    redraw(top, [pupil], () => pupil && h("div", { class: "pupil-top" }, h("h3", {}, playerName(pupil.name)), back));
     redraw(body, [view, showsAnswers], () => {
       if (!marks) return h("div", { class: "spinner" });
       return pupil ? pupilMarks(marks, pupil, showsAnswers) : classMarks(marks, showsAnswers, show);

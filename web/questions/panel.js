@@ -1,9 +1,11 @@
 // A game with questions, within the game view. The question takes the board's place until its right answer has been read.
+
 import { button, fill, h, redraw } from "../page/dom.js";
 import { phrase } from "../page/markup.js";
 import { play } from "../page/sound.js";
 import { announce } from "../page/toast.js";
 import { listed, t } from "../text/text.js";
+import { answerText } from "./answer-text.js";
 import { Answers } from "./answers.js";
 import { drawQuestion, fitType, LETTERS, markOptions, outcomes, seatPicker, stake, walkTo } from "./card.js";
 import { openForHost } from "./lazy.js";
@@ -94,7 +96,7 @@ class QuestionPanel {
   /** @param {Question & {stake: string}} question @param {Moved} move @param {AbortSignal} signal */
   async #showAnswer(question, move, signal) {
     const { text, options } = question.asked;
-    const right = listed(move.right_options?.map((index) => options[index]) ?? []);
+    const right = listed(move.right_options?.map((index) => answerText(options[index])) ?? []);
     const answer = h("p", {}, t("question.right_option"), " ", h("b", {}, h("bdi", {}, right)));
     const { last_move, turn_seconds } = this.session.state;
     // A device that has fallen behind catches up first.
@@ -200,7 +202,7 @@ class QuestionPanel {
     if (followsPlay) this.#card.focus({ preventScroll: true });
     if (this.#reveal) return;
     const { text, options, answerer } = question.asked;
-    const lettered = options.map((option, index) => `${LETTERS[index]}: ${option}.`);
+    const lettered = options.map((option, index) => `${LETTERS[index]}: ${answerText(option)}.`);
     announce([text, ...lettered, this.#status.textContent].join(" "));
     if (answerer !== this.session.member && this.#seats(question).own.length > 0) play("turn");
   }

@@ -1,8 +1,10 @@
 // One question of a set: as it was understood, or open for correcting.
+
 import { button, fill, h, iconButton } from "../page/dom.js";
 import { field } from "../page/fields.js";
 import { icon } from "../page/icons.js";
 import { isKey, t } from "../text/text.js";
+import { answerText } from "./answer-text.js";
 import { MAX_ANSWERS, problemOf } from "./set.js";
 
 /** @import { Remark, Row } from "./set.js" */
@@ -24,7 +26,7 @@ function understood({ text, answers }) {
       "li",
       { class: right && "right" },
       right && [icon("check"), h("span", { class: "visually-hidden" }, t("question.right_option"))],
-      h("bdi", {}, text),
+      h("bdi", {}, answerText(text)),
     );
   return h(
     "div",

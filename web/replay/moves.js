@@ -35,6 +35,17 @@ export function eventsAt({ moves, record }, at, marks) {
   ];
 }
 
+/** How the players stand after `at` throws.
+ * @param {Verified} game @param {number} at @param {number[]} positions */
+export function standingAt({ record: { header, resignations, ranking } }, at, positions) {
+  return {
+    names: header.players,
+    positions,
+    ranking: ranking.filter((seat) => positions[seat] === header.board.cells),
+    resigned: resignations.filter((one) => one.before_turn <= at + 1).map((one) => one.seat),
+  };
+}
+
 /** @param {Verified} game @param {(at: number) => void} seek */
 export function moveList(game, seek) {
   const element = h("div", { class: "move-list" });

@@ -6,6 +6,7 @@ import { Animator } from "../board/animator.js";
 import { drawToken } from "../board/token.js";
 import { loadChoices } from "../choices/lazy.js";
 import { inviteRoots } from "../controls/invite-address.js";
+import { embedButton } from "../embed-snippet/button.js";
 import { headline } from "../game/narration.js";
 import { playerList, revealActive, showStanding } from "../game/players.js";
 import { ApiError, fetchJson, ignoreApiError, serverInfo } from "../page/api.js";
@@ -21,9 +22,10 @@ import { t } from "../text/text.js";
 import { badge, downloadRecord } from "../verdict/badge.js";
 import { fetchVerdict } from "../verdict/fetch.js";
 import { withNames } from "../verdict/names.js";
+import { gameCaption } from "./caption.js";
 import { faceCounts, facesChart, oddsChart } from "./charts.js";
 import { lazyCheckFiles } from "./lazy.js";
-import { eventsAt, moveList } from "./moves.js";
+import { eventsAt, moveList, standingAt } from "./moves.js";
 import { showOnScreen } from "./pairing.js";
 import { Playback } from "./playback.js";
 
@@ -45,6 +47,7 @@ function verdictPanel({ verdict: first, text, receipt: dropped, game, onServer, 
       game && onServer && button(t("invite.copy"), () => copyLink(game), { icon: "copy" }),
       button(t("verdict.save_record"), () => downloadRecord(text, verdict), { icon: "download" }),
       (verdict.fault || !verdict.receipt?.commitment) && fileButton(t("check.add_receipt"), lazyCheckFiles, true),
+      game && onServer && embedButton(`g/${game}`),
     ];
     fill(panel, badge(verdict, text), h("div", { class: "row" }, actions));
   };
@@ -80,8 +83,7 @@ export async function showReplay(checked, signal) {
     const { at, positions } = playback;
     const move = moves[at - 1];
     const { layout } = animator.board.drawing;
-    const resigned = record.resignations.filter((one) => one.before_turn <= at + 1).map((one) => one.seat);
-    const ranking = record.ranking.filter((seat) => positions[seat] === layout.cells);
+    const standing = standingAt(verified, at, positions);
     const odds = points.filter((point) => point.after <= at).at(-1)?.win;
     fill(count, t("replay.position", { at, count: moves.length }));
     fill(
@@ -90,9 +92,9 @@ export async function showReplay(checked, signal) {
       !move && t("replay.hint"),
     );
     list.mark(at, marks);
-    showStanding(players, { names, positions, ranking, resigned, cells: layout.cells, active: move?.seat, odds });
+    showStanding(players, { ...standing, cells: layout.cells, active: move?.seat, odds });
     revealActive(players);
-    animator.board.mark(undefined, resigned);
+    animator.board.mark(undefined, standing.resigned);
     animator.board.scrollToPoint(layout.anchor(move?.to ?? rules.start));
     mark(at);
   };
@@ -116,6 +118,7 @@ export async function showReplay(checked, signal) {
     "section",
     { class: "card result" },
     h("h1", {}, winner !== null && drawToken(winner, names.length), headline(outcome, names)),
+    game && onServer && gameCaption(game),
     verdictPanel(checked, signal),
   );
   const [review, odds] = [h("div", { class: "contents" }), h("div", { class: "contents" })];

@@ -7,6 +7,7 @@ import { commandItem, openLiveMenu } from "../controls/live-menu.js";
 import { openSpectators, stillPlaying } from "../controls/moderation.js";
 import { canRename, rename } from "../controls/names.js";
 import { openSettings } from "../controls/settings.js";
+import { embedButton } from "../embed-snippet/button.js";
 import { withReporting } from "../moderation/lazy.js";
 import { takesReports } from "../page/api.js";
 import { openDialog, whileOpen } from "../page/dialog.js";
@@ -28,7 +29,8 @@ import { downloadReceipt } from "../verdict/badge.js";
 /** @param {Session} session */
 function openInvite(session) {
   const body = h("div");
-  body.append(inviteCard(session, whileOpen(openDialog(t("invite.title"), body))));
+  const embed = session.state.spectators && embedButton(`w/${session.watchCode}`);
+  body.append(inviteCard(session, whileOpen(openDialog(t("invite.title"), body, embed))));
 }
 
 /** @param {Session} session */

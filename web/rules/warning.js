@@ -6,7 +6,7 @@ import { hasChoices, hasQuestions, readRules } from "#client/fair/rules.js";
 import { openDialog } from "../page/dialog.js";
 import { h, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { phrase, untranslated } from "../page/markup.js";
+import { phrase, playerName } from "../page/markup.js";
 import { percent, percentages, t } from "../text/text.js";
 import { rulesInWords } from "./sentences.js";
 
@@ -32,7 +32,7 @@ const share = (chance) =>
 const thrower = ({ players, first }, place) =>
   first === undefined
     ? h("span", {}, t(place === 0 ? "setup.first" : "setup.later", { place: place + 1 }))
-    : untranslated(players[(first + place) % players.length]);
+    : playerName(players[(first + place) % players.length]);
 
 /** What is wrong with a setup, each as a headline and its reason.
  * @param {Setup} setup @param {Odds} [odds] */
@@ -81,14 +81,14 @@ export function rulesAndChances(setup, odds) {
             hasQuestions(rules) && [" ", t("setup.answers")],
           ),
         ]
-      : odds && h("p", { class: "hint" }, `${t("setup.unknown")}. ${t("setup.unknown_why")}`),
+      : odds && h("p", { class: "hint" }, t("sentence", { text: t("setup.unknown") }), " ", t("setup.unknown_why")),
   );
 }
 
 /** @param {ReturnType<typeof warningsFor>} warnings */
 export const warningLines = (warnings) =>
   warnings.map(({ headline, reason }) =>
-    h("span", { class: "warning-line" }, h("b", {}, `${headline}. `), h("span", {}, reason)),
+    h("span", { class: "warning-line" }, h("b", {}, t("sentence", { text: headline }), " "), h("span", {}, reason)),
   );
 
 /** An element that follows the room, and is empty while its setup is an ordinary one.

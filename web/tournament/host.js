@@ -7,7 +7,7 @@ import { startButton } from "../lobby/view.js";
 import { confirmFirst } from "../page/dialog.js";
 import { button, h, iconButton, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { nameList, phrase, untranslated } from "../page/markup.js";
+import { nameList, phrase, playerName } from "../page/markup.js";
 import { address } from "../page/navigation.js";
 import { openForHost } from "../questions/lazy.js";
 import { t } from "../text/text.js";
@@ -42,7 +42,7 @@ export function entrantButton(session, { member, name }) {
       !entrant.gone && commandItem(session, t("tournament.remove"), { type: "remove", who: member }, warning),
     ];
   };
-  return iconButton("more", t("menu.for", { name }), () => openLiveMenu(session, untranslated(name), items));
+  return iconButton("more", t("menu.for", { name }), () => openLiveMenu(session, playerName(name), items));
 }
 
 /** @param {Tournament} tournament @param {number} table */

@@ -1,7 +1,7 @@
 // The list of entrants: in the lobby by arrival, and later by place.
 import { stillIn } from "#client/session/tournament-state.js";
 import { button, dotted, h, redraw } from "../page/dom.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { t } from "../text/text.js";
 import { shownStandings } from "./entrants.js";
 import { entrantButton } from "./host.js";
@@ -44,7 +44,7 @@ export function peopleCard(tournament, fitting) {
       "li",
       { class: out && "out", "aria-current": own && "true" },
       ranked && h("span", { class: "place" }, entrant.wins > 0 ? t("number", { value: entrant.place }) : "–"),
-      h("span", { class: "name-and-tags" }, untranslated(entrant.name), h("small", {}, dotted(tags))),
+      h("span", { class: "name-and-tags" }, playerName(entrant.name), h("small", {}, dotted(tags))),
       entrant.wins > 0 && h("span", { class: "wins" }, t("tag.wins", { count: entrant.wins })),
       session.isHost && entrantButton(session, entrant),
     );
@@ -55,6 +55,7 @@ export function peopleCard(tournament, fitting) {
     const count = rows.length - shown.length;
     redraw(heading, [ranked, rows.length], () => [
       t(ranked ? "tournament.standings" : "lobby.players"),
+      " ",
       h("small", {}, t("number", { value: rows.length })),
     ]);
     redraw(list, [shown, ranked], () =>

@@ -2,7 +2,7 @@
 import { stillIn } from "#client/session/tournament-state.js";
 import { dotted, h, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { nameList, phrase, untranslated } from "../page/markup.js";
+import { nameList, phrase, playerName } from "../page/markup.js";
 import { link, onPlainClick } from "../page/navigation.js";
 import { t } from "../text/text.js";
 import { bracketOrder, namesIn, shownStandings } from "./entrants.js";
@@ -38,7 +38,7 @@ export function podium(state) {
     const shown = entrants.length > most ? entrants.slice(0, most - 1) : entrants;
     const count = entrants.length - shown.length;
     const names = [
-      shown.map(({ name }) => untranslated(name)),
+      shown.map(({ name }) => playerName(name)),
       count > 0 && h("small", {}, t("tournament.more_people", { count })),
     ];
     const block = entrants.length > 0 && [
@@ -54,7 +54,7 @@ export function podium(state) {
  * @param {number[]} [order] Of the tables, and then the byes. */
 function roundResults({ tables, byes }, nameOf, replay, order) {
   const rows = tables.map(({ members, winner, game, ended }, index) => {
-    const names = members.map((member) => h(member === winner ? "b" : "span", {}, untranslated(nameOf(member))));
+    const names = members.map((member) => h(member === winner ? "b" : "span", {}, playerName(nameOf(member))));
     const words = h("span", {}, dotted([...names, ended && !winner && h("small", {}, t("list.no_winner"))]));
     if (!game) return h("li", {}, h("div", {}, words));
     const attributes = {
@@ -70,7 +70,7 @@ function roundResults({ tables, byes }, nameOf, replay, order) {
       h(
         "div",
         {},
-        h("span", {}, dotted([h("b", {}, untranslated(nameOf(member))), h("small", {}, t("tournament.bye"))])),
+        h("span", {}, dotted([h("b", {}, playerName(nameOf(member))), h("small", {}, t("tournament.bye"))])),
       ),
     );
   const all = [...rows, ...byes.map(bye)];
@@ -89,7 +89,7 @@ export function bracket(state, replay) {
     if (orders[index].length > (isAlone ? MOST_TABLES_ALONE : MOST_TABLES_IN_BRACKET)) return undefined;
     return column(t("tournament.round", { round: index + 1 }), roundResults(round, nameOf, replay, orders[index]));
   });
-  const shown = left.slice(0, MOST_STILL_IN).map((member) => h("li", {}, h("b", {}, untranslated(nameOf(member)))));
+  const shown = left.slice(0, MOST_STILL_IN).map((member) => h("li", {}, h("b", {}, playerName(nameOf(member)))));
   const count = left.length - shown.length;
   const through = h(
     "ol",

@@ -2,7 +2,7 @@
 import { drawToken } from "../board/token.js";
 import { fill, h, iconButton, redraw } from "../page/dom.js";
 import { icon } from "../page/icons.js";
-import { untranslated } from "../page/markup.js";
+import { playerName } from "../page/markup.js";
 import { preferences } from "../page/preferences.js";
 import { t } from "../text/text.js";
 import { namesIn } from "./entrants.js";
@@ -48,7 +48,7 @@ function tableTile(tournament, number, drawing, watch) {
         const won =
           members[seat] === table.winner &&
           h("span", { role: "img", "aria-label": t("tournament.winner") }, icon("check"));
-        return h("li", { class: won && "won" }, drawToken(seat, names.length), untranslated(name), won);
+        return h("li", { class: won && "won" }, drawToken(seat, names.length), playerName(name), won);
       }),
     );
     for (const [seat, row] of [...seats.children].entries()) {

@@ -872,8 +872,12 @@ export interface Refusal {
   id?: RequestId | null;
   message: string;
   offers?: string[];
+  reason?: string | null;
   retry: boolean;
   retry_after_ms?: number | null;
+  values?: {
+    [k: string]: unknown;
+  } | null;
 }
 export interface Spectator {
   id: string;

@@ -11,6 +11,12 @@ message! {
         pub code: Code,
         /// What went wrong, for people.
         pub message: String,
+        /// Tells apart the causes of one `code`, for a client that has its own words for them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub reason: Option<Box<str>>,
+        /// The numbers and names that go with `reason`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub values: Option<Box<serde_json::Map<String, serde_json::Value>>>,
         /// Sending the same command again may work.
         pub retry: bool,
         /// How long to wait before that.
@@ -115,7 +121,16 @@ impl Refusal {
         const LONGEST: usize = 600;
         let message: String = message.as_ref().chars().take(LONGEST).collect();
         let retry = matches!(code, Code::RateLimited | Code::Unavailable);
-        Self { code, message: printable(&message), retry, retry_after_ms: None, offers: Vec::new(), id: None }
+        Self {
+            code,
+            message: printable(&message),
+            reason: None,
+            values: None,
+            retry,
+            retry_after_ms: None,
+            offers: Vec::new(),
+            id: None,
+        }
     }
 }
 

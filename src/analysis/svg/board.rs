@@ -5,16 +5,16 @@ use ladders_protocol::{Cell, Course};
 use super::{Canvas, FAINT_INK, draw, font_size_to_fit, jumps, points};
 use crate::analysis::analyze::{AnalysisError, hits};
 use crate::analysis::grid::Grid;
+use crate::analysis::shapes::{CELL, LAST_CELL, PLAIN_CELLS};
 use crate::analysis::solve::{Leg, shortest_route};
 
-const CELL: f64 = 64.0;
-const PLAIN_CELLS: [&str; 2] = ["#fdf8ec", "#e6efe4"];
-const LAST_CELL: &str = "#ffdf7e";
 const ROUTE: &str = "#1445b8";
 /// From never to most often. It darkens steadily, so it also reads in black and white.
 const HEAT: [[f64; 3]; 4] =
     [[255.0, 253.0, 240.0], [254.0, 224.0, 139.0], [247.0, 148.0, 72.0], [205.0, 62.0, 48.0]];
 const HALO: &str = r##"stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke""##;
+/// A line takes the direction of its own script.
+const OWN_DIRECTION: &str = r#"style="unicode-bidi:plaintext""#;
 
 /// What to draw besides the board.
 #[derive(Debug)]
@@ -27,6 +27,22 @@ pub(crate) struct RenderOptions<'a> {
     pub chutes: bool,
     /// What the heat map may cost, as in an analysis.
     pub effort: u32,
+    pub words: Words<'a>,
+}
+
+/// What a board without special cells says.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Words<'a> {
+    pub start: &'a str,
+    pub finish: &'a str,
+    pub heat: &'a str,
+    /// What goes before a route's throws, in place of an English sentence.
+    pub route: Option<&'a str>,
+}
+
+impl Words<'_> {
+    pub(crate) const ENGLISH: Self =
+        Self { start: "START", finish: "FINISH", heat: "Arrivals of one token in a game", route: None };
 }
 
 struct BoardDrawing {
@@ -55,30 +71,31 @@ pub(crate) fn board(course: &Course, options: &RenderOptions) -> Result<String, 
     if let Some(title) = options.title {
         let (place, size) =
             ((margin + width / 2.0, origin.1 - 22.0 * scale), font_size_to_fit(title, 28.0 * scale, width));
-        drawing.canvas.text(place, size, r#"text-anchor="middle" font-weight="bold""#, title);
+        let look = format!(r#"text-anchor="middle" font-weight="bold" {OWN_DIRECTION}"#);
+        drawing.canvas.text(place, size, &look, title);
     }
     let hottest = heat.map(|hits| hits[..hits.len() - 1].iter().copied().fold(f64::MIN_POSITIVE, f64::max));
     drawing.cells(|cell| match heat.zip(hottest) {
         Some((hits, hottest)) => heat_colour(hits[cell as usize] / hottest),
-        None if cell == grid.cells => LAST_CELL.into(),
-        None => PLAIN_CELLS[cell as usize % 2].into(),
+        None if cell == grid.cells => LAST_CELL.to_string(),
+        None => PLAIN_CELLS[cell as usize % 2].to_string(),
     });
     drawing.jumps(course, captions > 0.0, options.chutes);
     if let Some(route) = route {
         drawing.route(route, course);
     }
-    drawing.labels(course, heat);
+    drawing.labels(course, heat, options.words);
     let mut baseline = origin.1 + height + 28.0 * scale;
     if let Some(hottest) = hottest {
-        drawing.heat_legend(baseline, hottest);
+        drawing.heat_legend(baseline, hottest, options.words.heat);
         baseline += 26.0 * scale;
     }
     if let Some((route, course)) = route.zip(options.route) {
-        let caption = route_caption(route, course.rules().start);
+        let caption = route_caption(route, course.rules().start, options.words);
         drawing.canvas.text(
             (margin, baseline),
             font_size_to_fit(&caption, 13.0 * scale, width * 1.2),
-            "",
+            OWN_DIRECTION,
             &caption,
         );
     }
@@ -94,9 +111,13 @@ fn heat_colour(share: f64) -> String {
     format!("#{:02x}{:02x}{:02x}", mix(0) as u8, mix(1) as u8, mix(2) as u8)
 }
 
-fn route_caption(route: &[Leg], start: Cell) -> String {
+fn route_caption(route: &[Leg], start: Cell, words: Words) -> String {
     let from = if start == 0 { "From off the board".into() } else { format!("From cell {start}") };
     let throws: Vec<String> = route.iter().map(|leg| leg.throw.to_string()).collect();
+    if let Some(label) = words.route {
+        let shown = if throws.len() > 16 { [&throws[..16], &["…".into()]].concat() } else { throws };
+        return format!("{label} {}", if shown.is_empty() { "–".into() } else { shown.join(", ") });
+    }
     match route.len() {
         0 => format!("{from}, there is no way to the last cell."),
         1 => format!("{from}, the quickest way up takes 1 throw: {}", throws[0]),
@@ -199,7 +220,7 @@ impl BoardDrawing {
         }
     }
 
-    fn labels(&mut self, course: &Course, heat: Option<&[f64]>) {
+    fn labels(&mut self, course: &Course, heat: Option<&[f64]>, words: Words) {
         let rules = course.rules();
         draw!(self.canvas, r#"<g {HALO} font-weight="bold">"#);
         for cell in 1..=self.grid.cells {
@@ -215,7 +236,7 @@ impl BoardDrawing {
                 );
             }
         }
-        let ends = [(&[rules.start.max(1)][..], "START"), (&[self.grid.cells][..], "FINISH")];
+        let ends = [(&[rules.start.max(1)][..], words.start), (&[self.grid.cells][..], words.finish)];
         let special = [
             (&rules.miss_cells[..], "miss turn"),
             (&rules.again_cells[..], "go again"),
@@ -233,10 +254,10 @@ impl BoardDrawing {
         self.canvas.push("</g>");
     }
 
-    fn heat_legend(&mut self, baseline: f64, hottest: f64) {
+    fn heat_legend(&mut self, baseline: f64, hottest: f64, caption: &str) {
         const SWATCHES: u32 = 20;
         let (left, scale) = (self.origin.0, self.scale);
-        self.canvas.text((left, baseline), 13.0 * scale, "", "Arrivals of one token in a game");
+        self.canvas.text((left, baseline), 13.0 * scale, OWN_DIRECTION, caption);
         let start = left + 400.0 * scale;
         for swatch in 0..SWATCHES {
             let colour = heat_colour(f64::from(swatch) / f64::from(SWATCHES - 1));

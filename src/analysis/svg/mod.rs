@@ -5,11 +5,12 @@ mod jumps;
 #[cfg(feature = "cli")]
 mod plots;
 
-pub(crate) use board::{RenderOptions, board};
+pub(crate) use board::{RenderOptions, Words, board};
 #[cfg(feature = "cli")]
 pub(crate) use plots::plots;
 
-const INK: &str = "#26303b";
+use super::shapes::INK;
+
 const FAINT_INK: &str = "#66717e";
 
 /// An SVG document being written.

@@ -11,6 +11,7 @@ use crate::analysis::{AnalysisError, Options, Puzzle, USUAL_RIGHT_SHARE, analyze
 use crate::boardfile::{Remark, unplayable_remark};
 use crate::cli::Failure;
 use crate::cli::output::{parse_svg_file, print, print_json, save};
+use crate::explanation::explain;
 
 /// The steps of the progress bar in each stage.
 const BAR_STEPS: f64 = 1_000.0;
@@ -77,7 +78,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
             "only {} of {games} games were simulated; raise --effort from {effort}",
             simulation.games
         );
-        source.print_remarks("note", &[Remark::new(None, message)]);
+        source.print_remarks("note", &[Remark::new(None, explain!("no_figures", "{message}"))]);
     }
     let name = source.reading.title.as_ref().unwrap_or(&source.name);
     let heading = format!("{name}: {}", summary(&Puzzle::from(course.board())));

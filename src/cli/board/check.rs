@@ -9,6 +9,7 @@ use crate::analysis::dead_cells;
 use crate::boardfile::{Reading, Remark, dead_cells_remark, normalize, unplayable_remark};
 use crate::cli::Failure;
 use crate::cli::output::{print, print_json};
+use crate::explanation::explain;
 use crate::wording::counted;
 
 /// Longer lines hold many jumps, and would not show which is meant.
@@ -77,7 +78,7 @@ fn check_with_rules(reading: &mut Reading, board: Board, rules: Rules) {
     match Course::new(board, rules).and_then(|course| course.check_playable().map(|()| course)) {
         Ok(course) => reading.warnings.extend(match dead_cells(&course) {
             Ok(cells) => dead_cells_remark(&cells),
-            Err(error) => Some(Remark::new(None, format!("not searched for traps: {error}"))),
+            Err(error) => Some(Remark::new(None, explain!("no_figures", "not searched for traps: {error}"))),
         }),
         Err(error) => {
             reading.board = None;

@@ -45,6 +45,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         route: args.route.then_some(&course),
         chutes: args.chutes,
         effort: super::EFFORT,
+        words: svg::Words::ENGLISH,
     };
     save(args.output.as_deref(), &svg::board(&course, &options).map_err(Failure::input)?)
 }

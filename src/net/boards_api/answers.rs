@@ -12,7 +12,9 @@ use super::requests::{self, faulty, parse, refused};
 use super::{HttpResult, too_large};
 use crate::analysis::{self, Analysis, GenerateError, Options, Recipe, SECONDS_PER_THROW, SolveError, svg};
 use crate::boardfile::{self, Remark, Solution, dead_cells_remark, unplayable_remark};
+use crate::explanation::explain;
 use crate::net::http_error::HttpError;
+use crate::net::texts::Texts;
 
 const MAX_FILE_NAME: usize = 1024;
 const MAX_PUZZLE_CELLS: Cell = 1_000_000;
@@ -82,9 +84,12 @@ pub(super) fn solve(body: &[u8]) -> HttpResult {
     };
     let puzzle = reading.puzzle.as_ref().ok_or_else(|| faulty(&reading.problems))?;
     if puzzle.cells() > MAX_PUZZLE_CELLS {
-        let message =
-            format!("the server solves up to {MAX_PUZZLE_CELLS} cells; `ladders board solve` takes more");
-        return Err(HttpError::new(Code::InvalidBoard, message));
+        let why = explain!(
+            "board_limit",
+            "the server solves up to {most} cells; `ladders board solve` takes more",
+            most = MAX_PUZZLE_CELLS
+        );
+        return Err(why.refusal(Code::InvalidBoard).into());
     }
     ok(Solution::new(puzzle, &reading, request.rules.read()?, request.start).map_err(
         |error| match error {
@@ -124,7 +129,7 @@ pub(super) fn analyze(body: &[u8]) -> HttpResult {
                 Err(error @ analysis::AnalysisError::RightShare) => {
                     return Err(refused(Code::BadMessage)(error));
                 }
-                Err(error) => warnings.push(Remark::new(None, error.to_string())),
+                Err(error) => warnings.push(Remark::new(None, explain!("no_figures", "{error}"))),
             }
         }
     }
@@ -144,7 +149,7 @@ pub(super) fn generate(body: &[u8]) -> HttpResult {
 }
 
 pub(super) fn render(body: &[u8]) -> HttpResult {
-    let requests::Render { board, rules, title, heat, route, route_start, chutes } = parse(body)?;
+    let requests::Render { board, rules, title, heat, route, route_start, chutes, lang } = parse(body)?;
     let title = match title.map(|title| clean(&title, MAX_TITLE)) {
         None | Some(Err(TextError::Empty)) => None,
         Some(title) => {
@@ -164,6 +169,7 @@ pub(super) fn render(body: &[u8]) -> HttpResult {
         route,
         chutes,
         effort: Options::default().effort,
+        words: lang.as_deref().and_then(Texts::for_tag).map_or(svg::Words::ENGLISH, Texts::board_words),
     };
     let picture = svg::board(&course, &options).map_err(refused(Code::InvalidBoard))?;
     send("image/svg+xml", picture.into())

@@ -69,6 +69,7 @@ pub(super) struct Render {
     pub route_start: Option<Cell>,
     #[serde(default)]
     pub chutes: bool,
+    pub lang: Option<String>,
 }
 
 /// Turns any error into a refusal with `code`.

@@ -11,13 +11,16 @@ use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
 use ladders_protocol::Digest;
 
+use crate::net::texts::Texts;
+
 // Cargo watches each of these files. A new one is noticed too, since the file that loads it changes.
 static DIST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/web/dist");
 
-const MEDIA_TYPES: [(&str, &str); 5] = [
+const MEDIA_TYPES: [(&str, &str); 6] = [
     (".js", "text/javascript; charset=utf-8"),
     (".css", "text/css; charset=utf-8"),
     (".map", "application/json"),
+    (".png", "image/png"),
     (".svg", "image/svg+xml"),
     (".woff2", "font/woff2"),
 ];
@@ -31,7 +34,7 @@ pub(super) struct Asset {
 }
 
 impl Asset {
-    fn new(media_type: &'static str, plain: Bytes) -> Self {
+    pub(super) fn new(media_type: &'static str, plain: Bytes) -> Self {
         let etag = format!("W/\"{}\"", fingerprint(&[&plain])).try_into().expect("hex fits in a header");
         Self { media_type, plain, gzip: OnceLock::new(), etag }
     }
@@ -82,14 +85,17 @@ impl Bundle {
 
     /// Whether the page loads this file at once, rather than when a screen needs it.
     pub(super) fn is_named_in_page(&self, path: &str) -> bool {
-        self.template.contains(&format!("/{path}\""))
+        let is_first_texts = path.starts_with("text-") && path.ends_with("-main.js");
+        is_first_texts || self.template.contains(&format!("/{path}\""))
     }
 
     /// The page, for an address from which `root` leads to the server and `home` to its first screen.
-    pub(super) fn page(&self, root: &str, home: &str) -> Asset {
+    /// `tags` go into its head.
+    pub(super) fn page(&self, root: &str, home: &str, texts: &Texts, tags: &str) -> Asset {
         let quoted = |kind: &str| kind.replace('"', "%22").replace('&', "&amp;");
-        let page = self.template.replace("%ROOT%", &quoted(root)).replace("%HOME%", &quoted(home));
-        Asset::new("text/html; charset=utf-8", page.into())
+        let page =
+            texts.fill(&self.template).replace("%ROOT%", &quoted(root)).replace("%HOME%", &quoted(home));
+        Asset::new("text/html; charset=utf-8", page.replacen("<!-- tags -->", tags, 1).into())
     }
 }
 

@@ -1,93 +1,188 @@
 //! The browser client, embedded in the binary.
 
 mod bundle;
+mod home_screen;
+mod screen;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{NestedPath, OriginalUri, Path};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header};
+use axum::extract::{NestedPath, OriginalUri, Path, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use bundle::{Asset, Bundle};
+use futures::future::OptionFuture;
 use ladders_protocol::wire::Code;
+use screen::Screen;
+use tokio::time::timeout;
 
-use super::http_error::HttpError;
+use super::http_error::{HttpError, HttpResult};
+use super::limits::{Limiter, Resource};
+use super::middleware::ClientAddress;
+use super::previews::{Link, Preview, Previews, tags};
+use super::public_address::PublicAddress;
+use super::texts::Texts;
+use crate::room::unavailable;
 
 static BUNDLE: LazyLock<Bundle> = LazyLock::new(Bundle::load);
 
 /// Every screen is the same page, which reads its address.
-const SCREENS: [&str; 7] = ["/", "/editor", "/check", "/admin", "/r/{room}", "/w/{code}", "/g/{game}"];
+const SCREENS: [&str; 9] = [
+    "/",
+    "/editor",
+    "/check",
+    "/admin",
+    "/r/{room}",
+    "/w/{code}",
+    "/g/{game}",
+    "/embed/w/{code}",
+    "/embed/g/{game}",
+];
 
 /// Each slash in a path lengthens every link in the page.
 const DEEPEST: usize = 16;
 
-type Nested = Result<NestedPath, axum::extract::rejection::NestedPathRejection>;
+/// A player who opens a link waits no longer for what only a chat would show.
+const PREVIEW_WITHIN: Duration = Duration::from_secs(2);
 
+/// Tells the page that a stranger may have framed it, so that it only shows a game, and touches no storage.
+const EMBED_TAG: &str = r#"<meta name="embed">"#;
+
+/// An embed's policy. That of any other page also says who may frame it.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
-    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; \
+    img-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; \
     require-trusted-types-for 'script'";
 
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
-    (header::CONTENT_SECURITY_POLICY, POLICY),
+    // For a file. The page replaces it with its own.
+    (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'self'"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     // The address of a page holds its room's code.
     (header::REFERRER_POLICY, "no-referrer"),
     (HeaderName::from_static("permissions-policy"), "camera=(), microphone=(), geolocation=()"),
 ];
 
+const VARIES_BY_LANGUAGE: HeaderValue = HeaderValue::from_static("accept-encoding, accept-language");
+
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 const REVALIDATE: &str = "no-cache";
 
-/// The page at each of its addresses, and the files that it loads.
-pub(crate) fn router() -> Router {
-    let assets = Router::new().route("/assets/{version}/{*path}", get(asset));
-    SCREENS.into_iter().fold(assets, |router, middleware| router.route(middleware, get(page)))
+pub(crate) struct Pages {
+    pub previews: Arc<Previews>,
+    pub limiter: Arc<Limiter>,
+    pub address: PublicAddress,
+    /// Who may frame a page that is no embed.
+    pub frame_ancestors: String,
+}
+
+impl Pages {
+    /// The page at each of its addresses, the files that it loads, and the answer where no route has one.
+    pub(crate) fn router(self) -> Router {
+        let files = Router::new()
+            .route("/assets/{version}/{*path}", get(asset))
+            .route("/app/manifest.json", get(home_screen::manifest))
+            .route("/app/{name}", get(home_screen::file));
+        let routes = SCREENS.into_iter().fold(files, |router, path| router.route(path, get(page)));
+        routes.fallback(fallback).with_state(Arc::new(self))
+    }
+
+    /// It counts as a request of the API. Beyond a limit, the page is still sent, but says nothing of the link.
+    async fn preview(&self, link: &Link, request: &Parts) -> HttpResult<Preview> {
+        let ClientAddress(address) = ClientAddress::of(&self.limiter, &request.extensions, &request.headers);
+        let client = self.limiter.client(address);
+        client.take(Resource::Requests, 1)?;
+        timeout(PREVIEW_WITHIN, self.previews.find(link, &client)).await.map_err(|_| unavailable())?
+    }
+}
+
+/// Where the routes are, seen from a request's address.
+struct Mount {
+    /// What the router has taken off the front of the path.
+    path: String,
+    /// A proxy may have removed a prefix that we never see, so this link to the routes is relative.
+    root: String,
+    /// The same, to the first screen.
+    home: String,
+}
+
+impl Mount {
+    fn of(Parts { uri, extensions, .. }: &Parts) -> Self {
+        let original = extensions.get::<OriginalUri>().map_or(uri.path(), |original| original.path());
+        let depth = uri.path().matches('/').count().saturating_sub(1);
+        let up = if depth > 0 { "../".repeat(depth) } else { "./".to_owned() };
+        let path = original.strip_suffix(uri.path()).unwrap_or(original);
+        let name = path.rsplit('/').next().unwrap_or_default();
+        let at_bare_mount = uri.path() == "/" && !original.ends_with('/');
+        let root = if at_bare_mount { format!("./{name}/") } else { up };
+        // An app nested at `/games` answers there, and not at `/games/`.
+        let home = match extensions.get::<NestedPath>() {
+            Some(nested) if !nested.as_str().ends_with('/') => format!("{root}../{name}"),
+            _ => root.clone(),
+        };
+        Self { path: path.into(), root, home }
+    }
 }
 
 /// Answers where no route does: with the page if that is what was meant, and otherwise in JSON.
-pub(crate) async fn fallback(
-    method: Method,
-    uri: Uri,
-    original: OriginalUri,
-    nested: Nested,
-    request: HeaderMap,
-) -> Response {
-    let first = uri.path().split('/').find(|segment| !segment.is_empty()).unwrap_or_default();
+async fn fallback(pages: State<Arc<Pages>>, request: Parts) -> Response {
+    let path = request.uri.path();
+    let accept = request.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+    let is_api = path.split('/').find(|segment| !segment.is_empty()) == Some("api");
     // Such as `/R/CODE` or `/r/CODE/`, which the page reads as what was meant.
-    let is_screen =
-        SCREENS.iter().any(|middleware| middleware.split('/').nth(1) == Some(&first.to_ascii_lowercase()));
-    let accept = request.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-    let wants_page = is_screen || (accept.contains("text/html") && first != "api");
+    let wants_page =
+        Screen::at(path).is_some() || (accept.unwrap_or_default().contains("text/html") && !is_api);
     if !wants_page
-        || !matches!(method, Method::GET | Method::HEAD)
-        || uri.path().matches('/').count() > DEEPEST
+        || !matches!(request.method, Method::GET | Method::HEAD)
+        || path.matches('/').count() > DEEPEST
     {
         return HttpError::new(Code::NotFound, "There is nothing at this address.").into_response();
     }
-    let mut response = page(uri, original, nested, request).await;
-    if !is_screen && response.status().is_success() {
+    page(pages, request).await
+}
+
+async fn page(State(pages): State<Arc<Pages>>, mut request: Parts) -> Response {
+    let (screen, mount) = (Screen::at(request.uri.path()), Mount::of(&request));
+    let texts = Texts::for_request(&request);
+    let (link, embed) = match &screen {
+        Some(Screen::Link(link)) => (Some(link), false),
+        // An embed has no preview, and its game is looked up only to learn whether there is one.
+        Some(Screen::Embed(link)) => (matches!(link, Link::Replay(_)).then_some(link), true),
+        _ => (None, false),
+    };
+    let found = OptionFuture::from(link.map(|link| pages.preview(link, &request))).await.transpose();
+    let no_game = matches!(link, Some(Link::Replay(_))) && found.as_ref().is_err_and(HttpError::is_not_found);
+    let (head, policy) = if embed {
+        (EMBED_TAG.into(), POLICY.into())
+    } else {
+        let root = pages.address.root(&request.headers, &mount.path);
+        let head = tags(texts, root.as_ref(), request.uri.path(), link.zip(found.ok().flatten().as_ref()));
+        (head, format!("{POLICY}; frame-ancestors {}", pages.frame_ancestors))
+    };
+    let missing = screen.is_none() || no_game;
+    if missing {
+        // Or a browser would go on using the copy that it got with a 200.
+        request.headers.remove(header::IF_NONE_MATCH);
+    }
+    let mut response =
+        respond(&BUNDLE.page(&mount.root, &mount.home, texts, &head), REVALIDATE, &request.headers);
+    let policy = HeaderValue::try_from(policy).expect("an origin is ASCII");
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, policy);
+    response.headers_mut().insert(header::VARY, VARIES_BY_LANGUAGE);
+    if missing {
         *response.status_mut() = StatusCode::NOT_FOUND;
+        // Nor may the game, once it has ended, be answered with "still as it was".
+        response.headers_mut().remove(header::ETAG);
     }
     response
 }
 
-async fn page(uri: Uri, OriginalUri(original): OriginalUri, nested: Nested, request: HeaderMap) -> Response {
-    // A proxy may have removed a prefix that we never see, so every link is relative.
-    let depth = uri.path().matches('/').count().saturating_sub(1);
-    let up = if depth > 0 { "../".repeat(depth) } else { "./".to_owned() };
-    let mount = original.path().strip_suffix(uri.path()).unwrap_or(original.path());
-    let mount_name = mount.rsplit('/').next().unwrap_or_default();
-    let at_bare_mount = uri.path() == "/" && !original.path().ends_with('/');
-    let root = if at_bare_mount { format!("./{mount_name}/") } else { up };
-    // An app nested at `/games` answers there, and not at `/games/`.
-    let home = match nested {
-        Ok(nested) if !nested.as_str().ends_with('/') => format!("{root}../{mount_name}"),
-        _ => root.clone(),
-    };
-    respond(&BUNDLE.page(&root, &home), REVALIDATE, &request)
+fn no_such_file() -> Response {
+    HttpError::new(Code::NotFound, "The page has no such file.").into_response()
 }
 
 async fn asset(Path((version, path)): Path<(String, String)>, request: HeaderMap) -> Response {
@@ -95,7 +190,7 @@ async fn asset(Path((version, path)): Path<(String, String)>, request: HeaderMap
     // later would not fit the script that is running, and the page offers a reload when it is refused.
     let current = version == BUNDLE.version();
     let Some(asset) = BUNDLE.asset(&path).filter(|_| current || BUNDLE.is_named_in_page(&path)) else {
-        return HttpError::new(Code::NotFound, "The page has no such file.").into_response();
+        return no_such_file();
     };
     respond(asset, if current { FOR_EVER } else { REVALIDATE }, &request)
 }

@@ -7,6 +7,9 @@ fn cards_may_have_other_separators() {
     {
         check(file, &["a = b", "c = d"]);
     }
+    for file in ["a؛ b\nc؛ d", "a، b\nc، d"] {
+        check(file, &["a = b", "c = d"]);
+    }
     check("Animals\na\tb\nc\td\te\nf\tg", &["a = b", "f = g", "no_right_answer@1", "extra_cells@3"]);
 }
 

@@ -7,6 +7,7 @@ use ladders_protocol::{Action, ResignReason, Seat};
 use tokio::time::Instant;
 
 use super::{CommandResult, RoomMachine, require};
+use crate::explanation::explain;
 use crate::room::delivery::{Group, SessionId, encode};
 use crate::room::log::MAX_BLOCKED;
 use crate::room::refusals::unavailable;
@@ -62,7 +63,11 @@ impl RoomMachine {
         let barred = after.public && self.log.private().unlisted;
         require(!barred, Code::Disabled, "The operator has taken this room off the public lists.")?;
         let fits = after.max_seats >= self.state().players.len();
-        require(fits, Code::InvalidRules, "More seats than that are taken.")?;
+        if !fits {
+            return Err(
+                explain!("seats_taken", "More seats than that are taken.").refusal(Code::InvalidRules)
+            );
+        }
         let rename = after.generated_names && !before.generated_names;
         if after != *before {
             if rename {

@@ -175,7 +175,7 @@ impl RoomMachine {
                 self.close();
                 // The room may have been closed for its title or its names, so its game gets no listing.
                 if let Some(game) = &mut self.finished {
-                    game.summary = None;
+                    (game.summary, game.title) = (None, None);
                 }
             }
             Input::Moderate(moderation) => self.moderate(*moderation),

@@ -192,11 +192,11 @@ impl RoomMachine {
         let summary =
             summary.map(|summary| serde_json::to_string(&summary).expect("a summary is plain JSON"));
         let (secrets, end) = (state.secrets.clone(), end.clone());
-        let decisions = self.log.decisions();
+        let (decisions, title) = (self.log.decisions(), self.log.title_for_outsiders().map(str::to_owned));
         self.policy = Policy::Unsolved;
         let notice = UndatedNotice::new(&self.config, &self.log, &outcome, end.turn() - 1);
         self.finished =
-            Some(Box::new(FinishedGame { header, seed, secrets, decisions, end, summary, notice }));
+            Some(Box::new(FinishedGame { header, seed, secrets, decisions, end, summary, title, notice }));
         self.record(Event::Finished(Box::new(outcome)));
         self.change_seats(|players| players.retain(|player| !player.gone));
     }

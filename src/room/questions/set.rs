@@ -9,9 +9,9 @@ use rand_chacha::rand_core::SeedableRng as _;
 use unicode_normalization::UnicodeNormalization as _;
 
 use super::{Deck, Quiz, shuffle};
+use crate::explanation::explain;
 use crate::room::delivery::encode;
 use crate::room::log::RoomLog;
-use crate::room::machine::require;
 use crate::store::{AttachmentChange, RoomId, Store, StoreError, StoreResult};
 
 const BORROWED: usize = 3;
@@ -101,8 +101,11 @@ pub(in crate::room) async fn read_question(
 }
 
 pub(in crate::room) fn check_has_questions(settings: &Settings) -> Result<(), Refusal> {
-    let enough = !settings.rules.has_questions() || settings.question_count > 0;
-    require(enough, Code::InvalidRules, "These rules ask questions, and there are none. Add a set first.")
+    if settings.rules.has_questions() && settings.question_count == 0 {
+        let why = explain!("no_questions", "These rules ask questions, and there are none. Add a set first.");
+        return Err(why.refusal(Code::InvalidRules));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use crate::store::encoding::{EntryRange, int};
 use crate::store::{LogEntry, PackedRecord, RoomId, StoreResult};
 
 const CHUNKS_A_READ: i64 = 256;
-const RECORD_ROW: &str =
-    "SELECT id, game, floor(extract(epoch FROM stored_at))::bigint, summary, record FROM ladders.records";
+const RECORD_ROW: &str = "
+    SELECT id, game, floor(extract(epoch FROM stored_at))::bigint, summary, record, title FROM ladders.records";
 
 fn record_row(row: &Row) -> StoreResult<RecordRow> {
     Ok(RecordRow {
@@ -18,6 +18,7 @@ fn record_row(row: &Row) -> StoreResult<RecordRow> {
         game: column(row, 1)?,
         stored_at: unsigned(row, 2)?,
         summary: column(row, 3)?,
+        title: column(row, 5)?,
         packed: PackedRecord(column::<Vec<u8>>(row, 4)?.into()),
     })
 }
@@ -60,12 +61,12 @@ impl AdminStore for PostgresStore {
     }
 
     async fn unlist_game(&self, game: &str) -> StoreResult<bool> {
-        let sql = "UPDATE ladders.records SET summary = NULL WHERE game = $1 RETURNING id";
+        let sql = "UPDATE ladders.records SET summary = NULL, title = NULL WHERE game = $1 RETURNING id";
         Ok(self.by_key(sql, game).await?.is_some())
     }
 
     async fn unlist_games_of(&self, room: RoomId) -> StoreResult<()> {
-        let sql = "UPDATE ladders.records SET summary = NULL WHERE room = $1 AND summary IS NOT NULL";
+        let sql = "UPDATE ladders.records SET summary = NULL, title = NULL WHERE room = $1";
         Ok(self.pool.query(sql, &[&int(room)]).await.map(drop)?)
     }
 

@@ -21,10 +21,11 @@ const APPEND: &str = "
         UPDATE ladders.rooms r SET seq = a.last_seq, checkpoint = coalesce(a.new_checkpoint, r.checkpoint)
         FROM unnest(
             $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bytea[],
-            $8::bigint[], $9::boolean[], $10::text[], $11::text[], $12::text[], $13::bytea[], $14::text[]
+            $8::bigint[], $9::boolean[], $10::text[], $11::text[], $12::text[], $13::bytea[], $14::text[],
+            $15::text[]
         ) WITH ORDINALITY AS a(
             room, epoch, previous_seq, last_seq, new_checkpoint, entries,
-            prune_before, delete_records, drop_alias, game, summary, record, take_alias, number
+            prune_before, delete_records, drop_alias, game, summary, record, take_alias, title, number
         )
         WHERE r.id = a.room AND r.epoch = a.epoch AND r.seq = a.previous_seq AND r.owner IS NOT DISTINCT FROM $1
         RETURNING a.*, r.checkpoint
@@ -43,8 +44,8 @@ const APPEND: &str = "
     ), forgotten AS (
         DELETE FROM ladders.records g USING accepted a WHERE a.delete_records AND g.room = a.room
     ), recorded AS (
-        INSERT INTO ladders.records (game, room, summary, record)
-        SELECT game, room, summary, record FROM accepted WHERE game IS NOT NULL
+        INSERT INTO ladders.records (game, room, summary, title, record)
+        SELECT game, room, summary, title, record FROM accepted WHERE game IS NOT NULL
     )
     SELECT number FROM accepted";
 
@@ -54,16 +55,16 @@ static APPEND_WITH_EXTRAS: LazyLock<String> = LazyLock::new(|| {
     format!(
         "{writes}, noticed AS (
             INSERT INTO ladders.notices (recipient, game, body) SELECT n.recipient, n.game, n.body
-            FROM unnest($15::bigint[], $16::text[], $17::text[], $18::text[]) AS n(number, recipient, game, body)
+            FROM unnest($16::bigint[], $17::text[], $18::text[], $19::text[]) AS n(number, recipient, game, body)
             JOIN accepted USING (number) ON CONFLICT DO NOTHING
         ), attached AS (
             INSERT INTO ladders.attachments SELECT t.room, t.key, t.body
-            FROM unnest($19::bigint[], $20::bigint[], $21::bigint[], $22::bytea[]) AS t(number, room, key, body)
+            FROM unnest($20::bigint[], $21::bigint[], $22::bigint[], $23::bytea[]) AS t(number, room, key, body)
             JOIN accepted USING (number) WHERE (SELECT true FROM ladders.rooms WHERE id = t.room)
             ON CONFLICT (room, number) DO UPDATE SET body = excluded.body
         ), detached AS (
             DELETE FROM ladders.attachments t
-            USING unnest($23::bigint[], $24::bigint[], $25::bigint[], $26::bigint[]) AS d(number, room, first, beyond)
+            USING unnest($24::bigint[], $25::bigint[], $26::bigint[], $27::bigint[]) AS d(number, room, first, beyond)
             JOIN accepted USING (number) WHERE t.room = d.room AND t.number >= d.first AND t.number < d.beyond
         ) {answer}"
     )
@@ -145,6 +146,7 @@ async fn store(pool: &Pool, node: &str, batch: &[Pending]) -> Result<Vec<StoreRe
         &column(batch, |one| one.append.record.as_ref().and_then(|record| record.summary.as_ref())),
         &column(batch, |one| one.append.record.as_ref().map(|record| &*record.packed.0)),
         &column(batch, |one| one.append.take_alias.as_deref()),
+        &column(batch, |one| one.append.record.as_ref().and_then(|record| record.title.as_ref())),
     ];
     let notices =
         (1_i64..).zip(batch).filter_map(|(number, one)| Some((number, one.append.notice.as_ref()?)));

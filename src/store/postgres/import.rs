@@ -50,8 +50,8 @@ const ATTACHMENTS: Table = Table {
 };
 const RECORDS: Table = Table {
     name: "records",
-    columns: "id, game, room, stored_at, summary, record",
-    types: &[Type::INT8, Type::TEXT, Type::INT8, Type::TIMESTAMPTZ, Type::TEXT, Type::BYTEA],
+    columns: "id, game, room, stored_at, summary, title, record",
+    types: &[Type::INT8, Type::TEXT, Type::INT8, Type::TIMESTAMPTZ, Type::TEXT, Type::TEXT, Type::BYTEA],
 };
 const NOTICES: Table = Table {
     name: "notices",

@@ -13,7 +13,7 @@ use crate::store::encoding::{EntryRange, int};
 use crate::store::{LogEntry, PackedRecord, RoomId, StoreError, StoreResult};
 
 const CHUNKS_A_READ: i64 = 16;
-const RECORD_ROW: &str = "SELECT id, game, stored_at / 1000, summary, record FROM records";
+const RECORD_ROW: &str = "SELECT id, game, stored_at / 1000, summary, record, title FROM records";
 /// A larger database is rewritten through a temporary file.
 const REWRITTEN_IN_MEMORY_UP_TO: i64 = 64 << 20;
 /// A reader, such as a backup, keeps the write-ahead log from being emptied. Writes go on between the tries.
@@ -27,6 +27,7 @@ fn record_row(row: &Row) -> rusqlite::Result<RecordRow> {
         game: row.get(1)?,
         stored_at: row.get::<_, i64>(2)?.cast_unsigned(),
         summary: row.get(3)?,
+        title: row.get(5)?,
         packed: PackedRecord(row.get::<_, Vec<u8>>(4)?.into()),
     })
 }
@@ -116,12 +117,12 @@ impl AdminStore for SqliteStore {
     }
 
     async fn unlist_game(&self, game: &str) -> StoreResult<bool> {
-        let (sql, game) = ("UPDATE records SET summary = NULL WHERE game = ?", game.to_owned());
+        let (sql, game) = ("UPDATE records SET summary = NULL, title = NULL WHERE game = ?", game.to_owned());
         self.threads.call(move |writer| Ok(writer.connection().execute(sql, [game])? > 0)).await
     }
 
     async fn unlist_games_of(&self, room: RoomId) -> StoreResult<()> {
-        let sql = "UPDATE records SET summary = NULL WHERE room = ? AND summary IS NOT NULL";
+        let sql = "UPDATE records SET summary = NULL, title = NULL WHERE room = ?";
         self.threads.call(move |writer| Ok(writer.connection().execute(sql, [int(room)]).map(drop)?)).await
     }
 

@@ -174,8 +174,12 @@ pub(super) fn has_record(connection: &Connection, game: &str) -> StoreResult<boo
 }
 
 pub(super) fn insert_record(connection: &Connection, room: RoomId, record: &NewRecord) -> StoreResult<usize> {
-    let sql = "INSERT INTO records (game, room, stored_at, summary, record) VALUES (?, ?, ?, ?, ?)";
-    execute(connection, sql, (&record.game, int(room), now_ms(), &record.summary, &*record.packed.0))
+    let sql = "INSERT INTO records (game, room, stored_at, summary, title, record) VALUES (?, ?, ?, ?, ?, ?)";
+    execute(
+        connection,
+        sql,
+        (&record.game, int(room), now_ms(), &record.summary, &record.title, &*record.packed.0),
+    )
 }
 
 pub(super) fn record(connection: &Connection, game: &str) -> StoreResult<Option<PackedRecord>> {

@@ -32,6 +32,7 @@ async fn rooms_records_and_the_key_move_together() {
     assert_eq!(new.identity().signing_key, old.identity().signing_key);
     assert_eq!(new.identity().generation, old.identity().generation);
     assert_eq!((new.recent_games(None, 9).await, new.record("private").await), (recent, record));
+    assert_eq!(new.admin().record_row("private").await.unwrap().unwrap().room_title(), "title of private");
     assert_eq!(notices::due(&*new, "a").await, [("about private".into(), 0)]);
     assert_eq!(attachments::all(&*new, &asleep).await, [(3, "mark".into())]);
     assert_eq!(new.due_rooms(9).await, Ok(vec![live.room]));

@@ -76,6 +76,7 @@ conformance! {
         rooms::a_closed_store_is_unavailable,
         records::records_come_back_byte_for_byte,
         records::recent_games_leave_out_private_ones,
+        records::a_title_is_kept_until_its_game_is_unlisted,
         records::records_can_be_deleted,
         records::old_records_go_oldest_first,
         notices::a_notice_is_stored_with_its_append_or_not_at_all,
@@ -119,6 +120,7 @@ fn finishing(game: &str, summary: Option<&str>) -> Append {
         game: game.into(),
         packed: PackedRecord::pack(Vec::new(), [format!("{{\"game\":\"{game}\"}}").into()]),
         summary: summary.map(Into::into),
+        title: Some(format!("title of {game}")),
     };
     Append { record: Some(record), ..adding([entry("finished")]) }
 }

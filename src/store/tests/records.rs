@@ -14,6 +14,7 @@ pub(super) async fn records_come_back_byte_for_byte(store: &dyn Store) {
         game: "g".into(),
         packed: PackedRecord::pack(Vec::new(), [json.clone().into()]),
         summary: None,
+        title: None,
     };
     play(store, &mut room, Append { record: Some(record), ..adding([entry("finished")]) }).await.unwrap();
     let packed = store.record("g").await.unwrap().unwrap();
@@ -34,6 +35,19 @@ pub(super) async fn recent_games_leave_out_private_ones(store: &dyn Store) {
     let rest = store.recent_games(Some(first[1].cursor), usize::MAX).await.unwrap();
     assert_eq!(first.iter().chain(&rest).map(|row| &row.summary).collect::<Vec<_>>(), ["four", "two", "one"]);
     assert!((start..=now()).contains(&first[0].stored_at));
+}
+
+pub(super) async fn a_title_is_kept_until_its_game_is_unlisted(store: &dyn Store) {
+    let (mut ours, mut theirs) = (new_room(store, "A").await, new_room(store, "B").await);
+    play(store, &mut ours, finishing("private", None)).await.unwrap();
+    play(store, &mut theirs, notices::noticed("noticed")).await.unwrap();
+    let admin = store.admin();
+    let title = async |game| admin.record_row(game).await.unwrap().unwrap().room_title();
+    assert_eq!(title("private").await, "title of private");
+    admin.unlist_games_of(ours.room).await.unwrap();
+    assert_eq!([title("private").await, title("noticed").await], ["", "title of noticed"]);
+    assert_eq!(admin.unlist_game("noticed").await, Ok(true));
+    assert_eq!(title("noticed").await, "");
 }
 
 pub(super) async fn records_can_be_deleted(store: &dyn Store) {

@@ -16,6 +16,8 @@ export default {
   "question.was_unanswered": "{name} gave no answer.",
   "question.was_late": "{name}’s answer came after the move, and does not count.",
   "question.right_option": "Right answer:",
+  "question.True": "True",
+  "question.False": "False",
   "question.continue": "Continue",
   "question.last": "Last question",
 

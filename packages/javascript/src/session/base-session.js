@@ -1,4 +1,4 @@
-// What rooms and tournaments share: entering, coming back, events in order, and commands that are safe to resend.
+// The part of a session that knows no game: entering, coming back, events in order, and commands that are safe to resend.
 import { drawSecret } from "../fair/bytes.js";
 import { Connection } from "./connection.js";
 
@@ -11,6 +11,7 @@ import { Connection } from "./connection.js";
 /** @typedef {object} SessionOptions
  * @property {(welcome: Welcome, token: string) => void} [onWelcome] Called before any listener, with the token that
  *   leads back in.
+ * @property {(error: unknown) => void} [onError] Gets what is thrown while a message is dealt with.
  * @property {AbortSignal} [signal] Closes the session.
  * @property {typeof WebSocket} [WebSocket] Where there is no global one. */
 
@@ -19,7 +20,7 @@ const RETRIES = 5;
 const UNSEEN = ["commit", "reveal", "ping", "follow"];
 
 /** @param {Wire.Request} command */
-const isSafeToRepeat = ({ type }) => type === "roll" || type === "choose" || UNSEEN.includes(type);
+const isSafeToRepeat = ({ type }) => ["roll", "choose", "answer", ...UNSEEN].includes(type);
 
 /** A subclass keeps `state` current in `advance`, and may override the other protected methods.
  * @template State */
@@ -58,12 +59,19 @@ export class BaseSession {
   #owner;
 
   /** @param {string} url @param {EnterCommand} enterCommand @param {string[]} features @param {SessionOptions} options */
-  constructor(url, enterCommand, features, { onWelcome, signal, WebSocket }) {
+  constructor(url, enterCommand, features, { onWelcome, onError, signal, WebSocket }) {
     [this.#enterCommand, this.#onWelcome] = [enterCommand, onWelcome];
     /** @type {import("./connection.js").Listener} */
     const listener = {
       opened: () => this.#connection.send({ ...this.#enterCommand, ...this.#resumePoint(), features, id: "enter" }),
-      received: (message) => this.#receive(message),
+      received: (message) => {
+        try {
+          this.#receive(message);
+        } catch (error) {
+          if (!onError) throw error;
+          onError(error);
+        }
+      },
       lost: () => {
         this.online = false;
         this.emit({ type: "connection" });

@@ -22,7 +22,8 @@ const FINAL_CODE = 4000;
 export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
-  #timer = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
   #failures = 0;
   /** What has been sent since the server was last heard.
    * @type {"nothing" | "command" | "ping"} */

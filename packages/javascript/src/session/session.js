@@ -6,10 +6,12 @@ import { apply, inGame } from "./state.js";
 
 /** @import { EnterCommand, SessionOptions } from "./base-session.js" */
 
+/** @typedef {Extract<Wire.Request, {type: "roll" | "choose" | "answer"}>} Play */
+
 const CHAT_KEPT = 100;
 
-/** The optional parts of the protocol that this client has in a room. */
-export const FEATURES = ["choice"];
+/** The optional parts of the protocol that this client has. */
+const FEATURES = ["choice", "questions", "tournament"];
 
 /** The chat without the lines of those who are muted or removed, and without typed names once names are made up.
  * @param {Session} session @param {Wire.ServerMessage} message @param {Wire.State | undefined} before */
@@ -35,8 +37,8 @@ export class Session extends BaseSession {
   /** Applies an event to `state`. A `Tournament` puts its own here. */
   reduce = apply;
 
-  /** The latest throw or choice.
-   * @type {Extract<Wire.Request, {type: "roll" | "choose"}> | undefined} */
+  /** The latest throw, choice or deciding answer.
+   * @type {Play | undefined} */
   #play;
 
   /** @param {string} url @param {EnterCommand} enterCommand
@@ -60,10 +62,12 @@ export class Session extends BaseSession {
     return this.member !== null && this.state.next?.member === this.member && !this.state.paused;
   }
 
-  /** Whether this device has thrown or chosen, and waits to hear what came of it. */
+  /** Whether this device has thrown, chosen or answered, and waits to hear what came of it. */
   get throwing() {
-    const [play, { game, next, thrown }] = [this.#play, this.state];
-    return play?.type === (thrown ? "choose" : "roll") && play.game === game && play.turn === next?.turn;
+    const [play, { game, next, thrown, asked }] = [this.#play, this.state];
+    return (
+      play?.type === (thrown ? "choose" : asked ? "answer" : "roll") && play.game === game && play.turn === next?.turn
+    );
   }
 
   /** @param {Wire.Request} command @param {number} [tries] */
@@ -93,11 +97,22 @@ export class Session extends BaseSession {
     });
   }
 
+  /** Any seat may answer once, and the thrower's answer makes the move.
+   * @param {number} option @param {number} [seat] On a shared device; by default the thrower's, or else the first. */
+  answer(option, seat) {
+    const { game, asked } = this.state;
+    if (!asked) return;
+    /** @type {Play} */
+    const command = { type: "answer", turn: asked.turn, game, option, seat };
+    if (asked.answerer !== this.member || (seat ?? asked.seat) !== asked.seat) this.send(command);
+    else if (this.#mayPlay()) this.#sendPlay(command);
+  }
+
   #mayPlay() {
     return this.myTurn && !this.throwing && this.online;
   }
 
-  /** @param {Extract<Wire.Request, {type: "roll" | "choose"}>} command */
+  /** @param {Play} command */
   #sendPlay(command) {
     this.#play = command;
     this.send(command);

@@ -35,3 +35,6 @@ CREATE TABLE ladders.notes (
     PRIMARY KEY (kind, key)
 );
 CREATE INDEX ON ladders.notes (expires_at);
+
+-- The title of the game's room. NULL in a record of release 0.1, and once the operator has unlisted the game.
+ALTER TABLE ladders.records ADD title text;

@@ -17,3 +17,6 @@ CREATE TABLE notes (
     body       TEXT NOT NULL,
     PRIMARY KEY (kind, key)
 ) STRICT;
+
+-- The title of the game's room. NULL in a record of release 0.1, and once the operator has unlisted the game.
+ALTER TABLE records ADD title TEXT;

@@ -1,0 +1,1 @@
+export default {"counting.tap":"Touche le {cell}"};

@@ -1,0 +1,48 @@
+// Model-translated from ../en/choices.js. docs/languages.md says how to correct it.
+export default {
+  "choice.options": "Deine Möglichkeiten",
+  "choice.announce": "Du hast {dice} gewürfelt. Wähle mit der linken oder rechten Pfeiltaste.",
+  "choice.opponent": "Wie gut der Bot spielt",
+  "choice.hurry_throw": {
+    one: "Jetzt würfeln! In einer Sekunde scheidest du aus.",
+    other: "Jetzt würfeln! In {count} Sekunden scheidest du aus.",
+  },
+  "choice.hurry_choose": {
+    one: "In einer Sekunde wählt der Server für dich.",
+    other: "In {count} Sekunden wählt der Server für dich.",
+  },
+  "choice.overdue": "Jetzt würfeln! Die anderen warten und können ohne dich weiterspielen.",
+  "choice.lost":
+    "Dieser Browser kann nicht für dich würfeln: Deine Würfe brauchen ein Geheimnis, das dort gespeichert ist, wo du das Spiel begonnen hast. Geh zu jenem Browser zurück. Ist er weg oder geleert, gib auf; beim nächsten Spiel kannst du mitmachen.",
+  "choice.refused":
+    "Der Server verlangt einen Wurf, der nicht an der Reihe sein kann, daher wurde nichts gesendet. Vielleicht will er deine Würfe vorhersehen. Hilft Neuladen nicht, gib auf.",
+  "option.die": "Nimm {by}",
+  "option.back": "Zurück",
+  "option.forwards": "Vorwärts",
+  "option.to": "auf {cell}",
+  "option.ladder": "Leiter auf {to}",
+  "option.snake": "Schlange auf {to}",
+  "option.chute": "Rutsche auf {to}",
+  "option.home": "Ziel!",
+  "option.stays": "stehen bleiben",
+  "option.returned": "dreimal in Folge",
+  "option.misses": "aussetzen",
+  "option.again": "Extrawurf",
+  "strength.random": "Leicht: wählt zufällig",
+  "strength.furthest": "Mittel: zieht am weitesten",
+  "strength.best": "Stark: spielt bestmöglich",
+  "review.title": "Glück und Können",
+  "review.basis": "Alles in Würfen. Das beste Spiel braucht im Schnitt {expected}, berechnet auf diesem Gerät.",
+  "review.traps":
+    "Auf diesem Brett kann selbst das beste Spiel in einer Falle enden, daher gibt es für das Glück keine Zahl.",
+  "review.too_large": "Für dieses Brett und diese Würfel kann die Seite das beste Spiel nicht berechnen.",
+  "review.throws": { one: "Ein Wurf.", other: "{count} Würfe." },
+  "review.unfinished": { one: "Ein Wurf, {left} fehlten noch.", other: "{count} Würfe, {left} fehlten noch." },
+  "review.lucky": "Glück sparte {luck}, die Wahl kostete {cost}.",
+  "review.unlucky": "Pech kostete {luck}, die Wahl kostete {cost}.",
+  "review.best": "Beste Wahl: {best} von {count}.",
+  "review.was_best": "Beste Wahl.",
+  "review.cost": "„{option}“ war um {cost} Würfe besser.",
+  "review.slightly": "„{option}“ war eine Spur besser.",
+  "review.riskier": "„{option}“ war vor Fallen sicher.",
+};

@@ -1,0 +1,4 @@
+// Model-translated from ../en/counting.js. docs/languages.md says how to correct it.
+export default {
+  "counting.tap": "Tippe auf {cell}",
+};

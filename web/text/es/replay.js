@@ -1,0 +1,37 @@
+// Model-translated from ../en/replay.js. docs/languages.md says how to correct it.
+export default {
+  "replay.title": "Repetición: {title}",
+  "replay.position": "Tirada {at} de {count}",
+  "replay.to_room": "Volver a la sala",
+  "replay.hint": "Pulsa reproducir o arrastra la barra.",
+  "replay.play": "Reproducir",
+  "replay.pause": "Pausa",
+  "replay.back": "Una tirada atrás",
+  "replay.forward": "Una tirada adelante",
+  "replay.scrub": "Tirada",
+  "replay.speed": "Velocidad",
+  "replay.times": "{times}×",
+  "replay.odds": "Probabilidad de ganar",
+  "replay.odds_described":
+    "La probabilidad de ganar de cada jugador durante la partida. Las cifras están en la lista de jugadores.",
+  "replay.faces": "Cómo cayeron los dados",
+  "replay.odds_source": "El servidor calculó estas probabilidades, y este dispositivo no las comprobó.",
+  "replay.earlier": "Jugadas anteriores",
+  "replay.later": "Jugadas posteriores",
+  "replay.face": "Cara {face}: salió {count}, se esperaba {expected}",
+  "replay.faces_about": "La línea discontinua es lo que se espera de media. Una sola partida se aleja mucho.",
+  "replay.missing": "Aquí no hay repetición",
+  "replay.missing_why": "La partida sigue, su registro se borró o el enlace está mal escrito.",
+
+  "check.about":
+    "Este dispositivo vuelve a calcular toda la partida. Añade tu comprobante para probar que nadie eligió los dados.",
+  "check.drop": "Suelta los archivos en cualquier parte, o",
+  "check.choose": "Elegir archivos",
+  "check.add_receipt": "Añadir un comprobante",
+  "check.add_record": "Añadir su registro",
+  "check.have_receipt": "Eso es un comprobante. Ahora añade el registro de su partida.",
+  "check.bad_receipt": "Ese comprobante está dañado: «{field}» está mal formado.",
+  "check.unread": "No se pudo leer ese archivo.",
+  "check.result": "Resultado de la comprobación",
+  "check.one_record": "Elige un registro, junto con su comprobante si lo tienes.",
+};

@@ -1,0 +1,37 @@
+// Model-translated from ../en/replay.js. docs/languages.md says how to correct it.
+export default {
+  "replay.title": "Revoir\u00a0: {title}",
+  "replay.position": "Lancer {at} sur {count}",
+  "replay.to_room": "Retour au salon",
+  "replay.hint": "Lancez la lecture, ou faites glisser le curseur.",
+  "replay.play": "Lecture",
+  "replay.pause": "Pause",
+  "replay.back": "Lancer précédent",
+  "replay.forward": "Lancer suivant",
+  "replay.scrub": "Lancer",
+  "replay.speed": "Vitesse",
+  "replay.times": "{times}×",
+  "replay.odds": "Chances de gagner",
+  "replay.odds_described":
+    "Les chances de chaque joueur au fil de la partie. Les chiffres sont dans la liste des joueurs.",
+  "replay.faces": "Ce que les dés ont donné",
+  "replay.odds_source": "Le serveur a calculé ces chances, et cet appareil ne les a pas vérifiées.",
+  "replay.earlier": "Coups précédents",
+  "replay.later": "Coups suivants",
+  "replay.face": "Face {face}\u00a0: sortie {count} fois, attendue {expected}",
+  "replay.faces_about": "La ligne pointillée est la moyenne attendue. Une seule partie s’en écarte beaucoup.",
+  "replay.missing": "Rien à revoir ici",
+  "replay.missing_why": "La partie est encore en cours, son relevé a été supprimé, ou le lien est mal saisi.",
+
+  "check.about":
+    "Cet appareil recalcule toute la partie. Ajoutez votre reçu pour prouver que personne n’a choisi les dés.",
+  "check.drop": "Déposez les fichiers n’importe où, ou",
+  "check.choose": "Choisir des fichiers",
+  "check.add_receipt": "Ajouter un reçu",
+  "check.add_record": "Ajouter son relevé",
+  "check.have_receipt": "C’est un reçu. Ajoutez maintenant le relevé de sa partie.",
+  "check.bad_receipt": "Ce reçu est endommagé\u00a0: «\u00a0{field}\u00a0» est mal formé.",
+  "check.unread": "Ce fichier n’a pas pu être lu.",
+  "check.result": "Résultat de la vérification",
+  "check.one_record": "Choisissez un seul relevé, avec son reçu si vous l’avez.",
+};
