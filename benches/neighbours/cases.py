@@ -49,7 +49,7 @@ def chained(cells: int) -> Json:
     snakes = [[cell, cell - 1] for cell in range(5, cells)] + [[4, 1]]
     return {
         "board": {"cells": cells, "snakes": snakes, "ladders": [[2, cells - 1], [3, cells]]},
-        "rules": {"chain": True, "dice": {"faces": [1, 2], "weights": [1_000_000, 1]}},
+        "rules": {"chain": True, "dice": {"faces": [1, 2], "weights": [4_000_000_000, 1]}},
     }
 
 
