@@ -35,6 +35,7 @@ pub(super) enum Link {
 pub(super) struct Preview {
     /// The one that the host typed, if it may be shown.
     title: Option<String>,
+    #[cfg_attr(not(feature = "previews"), expect(dead_code, reason = "only the picture needs it"))]
     board: Board,
     tournament: bool,
     /// In seconds since 1970.
